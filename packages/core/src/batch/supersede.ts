@@ -1,0 +1,69 @@
+import { groupBy } from "../collections.js";
+import type { LogFile, Observation } from "../contract/observation.js";
+import { coversTokens } from "../contract/tokens.js";
+import type { Batch } from "./batch.js";
+import { BatchWriter } from "./pack.js";
+import { unpack } from "./unpack.js";
+
+const NO_FILE: LogFile = { path: "", labels: new Map(), launchModel: null, replay: false };
+
+const identity = (batch: Batch, { kind, id }: Observation): string => `${batch.harness} ${kind} ${id}`;
+
+const sameBytes = (a: Batch, b: Batch): boolean => a.harness === b.harness && Buffer.compare(a.body, b.body) === 0;
+
+function sharingLinks(batches: readonly Batch[], others: readonly Batch[]): Batch[] {
+  const links = new Set<number>();
+  for (const other of others) for (const link of other.links) links.add(link);
+  return batches.filter((batch) => batch.links.some((link) => links.has(link)));
+}
+
+function repack(batch: Batch, observations: readonly Observation[]): Batch {
+  const writer = new BatchWriter(batch);
+  for (const each of observations)
+    writer.add(each.kind, each, each.timeMs, each.timeSource === "file", each.line, each.table);
+  return writer.finish() as Batch;
+}
+
+/**
+ * Compares a file's earlier batches with what the file holds now. `lost` are the earlier ones with
+ * something that it no longer holds: they must be kept, as a copy of the file would be. `current` are
+ * the later ones, where an observation with no time of its own keeps the file time that it first had.
+ */
+export function supersede(earlier: readonly Batch[], later: readonly Batch[]): { current: Batch[]; lost: Batch[] } {
+  const laterByStart = groupBy(later, (batch) => batch.firstMs);
+  const changed = earlier.filter((batch) => !laterByStart.get(batch.firstMs)?.some((other) => sameBytes(batch, other)));
+  if (changed.length === 0) return { current: [...later], lost: [] };
+
+  const related = sharingLinks(later, changed);
+  const comparable = new Set(sharingLinks(changed, related));
+  const unpacked = new Map(related.map((batch) => [batch, unpack(batch, NO_FILE)]));
+  const held = groupBy(
+    [...unpacked].flatMap(([batch, observations]) => observations.map((observation) => ({ batch, observation }))),
+    ({ batch, observation }) => identity(batch, observation),
+  );
+
+  const redated = new Set<Batch>();
+  const isStillHeld = (old: Observation, oldBatch: Batch): boolean => {
+    const successors = (held.get(identity(oldBatch, old)) ?? []).filter(
+      ({ batch, observation }) =>
+        batch.revision > oldBatch.revision ||
+        (batch.revision === oldBatch.revision && coversTokens(observation.tokens, old.tokens)),
+    );
+    for (const { batch, observation } of successors) {
+      if (old.timeSource === "file" && observation.timeSource === "file" && old.timeMs < observation.timeMs) {
+        observation.timeMs = old.timeMs;
+        redated.add(batch);
+      }
+    }
+    return successors.some(
+      ({ observation }) => observation.timeMs <= old.timeMs || old.timeSource === "file" || old.kind !== "usage",
+    );
+  };
+  const lost = changed.filter(
+    (batch) => !comparable.has(batch) || unpack(batch, NO_FILE).filter((old) => !isStillHeld(old, batch)).length > 0,
+  );
+  const current = later.map((batch) =>
+    redated.has(batch) ? repack(batch, unpacked.get(batch) as Observation[]) : batch,
+  );
+  return { current, lost };
+}

@@ -1,0 +1,42 @@
+import * as z from "zod";
+import type { Budget } from "../budget/budget.js";
+import { closedObject, dictionary, YamlFile } from "./yaml-file.js";
+
+const budget = closedObject({
+  name: z.string().min(1).nullish().describe("Shown with the verdict. Default: its place in the list."),
+  usd: z.number().min(0).max(1e9).nullish().describe("A cap in dollars, reached at >=."),
+  tokens: z.int().min(0).nullish().describe("A cap on all four kinds of token together."),
+  period: z.enum(["day", "week", "month"]).nullish().describe("Count only the current one. Default: all time."),
+  per: z
+    .preprocess(
+      (keys) => (typeof keys === "string" ? keys.split(",").map((key) => key.trim()) : keys),
+      z.array(z.string()),
+    )
+    .nullish()
+    .describe("Keys or labels: one verdict for each of their values."),
+  where: dictionary(z.string()).nullish().describe("Count only records with these values."),
+  unknown: z
+    .enum(["block", "allow"])
+    .nullish()
+    .describe("Whether spend that the cap cannot see makes the verdict unknown (block, the default)."),
+});
+
+export const budgetsFileSchema = closedObject({ budgets: z.array(budget).nullish() });
+
+export function readBudgetsFile(path: string): Budget[] {
+  const file = new YamlFile(path);
+  return (file.parse(budgetsFileSchema).budgets ?? []).map((given, index) => {
+    if ((given.usd ?? given.tokens ?? null) === null)
+      throw file.errorAt(["budgets", index], "expected a cap: usd, tokens or both");
+    return {
+      name: given.name ?? `budget ${index + 1}`,
+      usd: given.usd ?? undefined,
+      tokens: given.tokens ?? undefined,
+      period: given.period ?? undefined,
+      per: given.per ?? undefined,
+      where: given.where ? Object.fromEntries(given.where) : undefined,
+      unknown: given.unknown ?? undefined,
+      errorAt: (keys, message) => file.errorAt(["budgets", index, ...keys], message),
+    };
+  });
+}

@@ -1,0 +1,13 @@
+/* yaml and zod take longer to load than a small report takes to make, so they load with the first file. */
+import type { Budget } from "../budget/budget.js";
+import type { PriceTable } from "../price/table.js";
+
+/** Reads a `pricing.yaml`. Rejects with `invalid-config`, naming the file, the line and the key. */
+export async function loadPricing(path: string): Promise<PriceTable> {
+  return (await import("./pricing-file.js")).readPricingFile(path);
+}
+
+/** Reads a `budgets.yaml`. Rejects as `loadPricing` does. */
+export async function loadBudgets(path: string): Promise<Budget[]> {
+  return (await import("./budgets-file.js")).readBudgetsFile(path);
+}

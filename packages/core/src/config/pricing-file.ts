@@ -1,0 +1,100 @@
+import { createHash } from "node:crypto";
+import * as z from "zod";
+import { compareText } from "../collections.js";
+import type { Period, PriceTable, Rates } from "../price/table.js";
+import { closedObject, dictionary, YamlFile } from "./yaml-file.js";
+
+const rate = (description: string) => z.number().min(0).max(1e6).nullish().describe(description);
+const multipliers = (description: string) => dictionary(z.number().min(0).max(1000)).nullish().describe(description);
+
+const rateKeys = {
+  input_per_million: rate("Dollars per million uncached input tokens. Free is 0; left out, the rate is unknown."),
+  cached_input_per_million: rate("Cache reads. Default: the input rate."),
+  cache_write_per_million: rate("Cache writes. Default: the input rate."),
+  cache_write_long_per_million: rate("Writes to the long-lived cache. Default: the cache-write rate."),
+  output_per_million: rate("Output, reasoning included. Free is 0; left out, the rate is unknown."),
+  reasoning_output_per_million: rate("Accepted and unused: reasoning is priced as output."),
+};
+
+const priceKeys = {
+  ...rateKeys,
+  tiers: z
+    .array(closedObject({ above: z.int().min(0).describe("Prompt tokens, cache included."), ...rateKeys }))
+    .nullish()
+    .describe("Rates for a whole request whose prompt is above a size."),
+  web_search_per_thousand: rate("Dollars per thousand web searches."),
+  service_tiers: multipliers("Multipliers by service tier, such as batch, flex, priority or fast."),
+  regions: multipliers("Multipliers by region, such as us."),
+};
+
+const row = closedObject({
+  ...priceKeys,
+  periods: z
+    .array(
+      closedObject({
+        from: z.iso.date({ error: "expected a date, such as 2027-01-31" }).describe("The first day, in UTC."),
+        ...priceKeys,
+      }),
+    )
+    .nullish()
+    .describe("Later prices. Each gives its own rates and tiers; fees and multipliers default to the row's."),
+});
+
+export const pricingFileSchema = closedObject({
+  version: z.string().min(1).nullish().describe("Carried by every estimate. Default: a hash of the content."),
+  currency: z.literal("USD", { error: "expected USD, since reported costs are in dollars" }).nullish(),
+  models: dictionary(row.nullable())
+    .nullish()
+    .describe("Rows by model: the exact id, else the longest key that is a prefix of it."),
+  aliases: dictionary(z.string()).nullish().describe("Other exact names for the keys of models."),
+});
+
+type Row = z.output<typeof row>;
+
+function withoutGaps<T extends object>(value: { [K in keyof T]: T[K] | null | undefined }): T {
+  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null && item !== undefined)) as T;
+}
+
+function ratesOf(keys: Row): Rates {
+  return withoutGaps<Rates>({
+    inputPerMTok: keys.input_per_million,
+    cacheReadPerMTok: keys.cached_input_per_million,
+    cacheWritePerMTok: keys.cache_write_per_million,
+    cacheWriteLongPerMTok: keys.cache_write_long_per_million,
+    outputPerMTok: keys.output_per_million,
+  });
+}
+
+function periodOf(keys: Row & { from?: string }, base: Row): Period {
+  const serviceTiers = keys.service_tiers ?? base.service_tiers;
+  const regions = keys.regions ?? base.regions;
+  return withoutGaps<Period>({
+    from: keys.from,
+    ...ratesOf(keys),
+    tiers: keys.tiers?.map((tier) => ({ above: tier.above, ...ratesOf(tier) })),
+    webSearchPer1000: keys.web_search_per_thousand ?? base.web_search_per_thousand,
+    serviceTiers: serviceTiers && Object.fromEntries(serviceTiers),
+    regions: regions && Object.fromEntries(regions),
+  });
+}
+
+export function readPricingFile(path: string, text?: string): PriceTable {
+  const file = new YamlFile(path, text);
+  const { version, models, aliases } = file.parse(pricingFileSchema);
+  for (const [alias, key] of aliases ?? []) {
+    if (!models?.has(key)) throw file.errorAt(["aliases", alias], "expected one of the keys under models");
+  }
+  const rows = [...(models ?? [])].map(([key, given]): [string, Period[]] => {
+    const base = given ?? {};
+    const later = base.periods ?? [];
+    const repeated = later.findIndex(({ from }, index) => later.findIndex((other) => other.from === from) < index);
+    if (repeated >= 0)
+      throw file.errorAt(["models", key, "periods", repeated, "from"], "two periods start on this day");
+    return [key, [base, ...later.toSorted((a, b) => compareText(a.from, b.from))].map((keys) => periodOf(keys, base))];
+  });
+  const content = { models: Object.fromEntries(rows), aliases: Object.fromEntries(aliases ?? []) };
+  // Of the prices and not the bytes, so that comments and line endings leave it as it is.
+  const hash = (): string =>
+    `sha256-${createHash("sha256").update(JSON.stringify(content)).digest("hex").slice(0, 12)}`;
+  return { version: version ?? hash(), ...content };
+}

@@ -1,0 +1,59 @@
+import { TollbookError } from "../errors.js";
+import { LIMITS } from "../limits.js";
+
+const DECIMAL = /^\d+(?:\.\d+)?$/;
+const ZONELESS_TIME = /^\d{4}-\d\d-\d\d[T ][\d:.]+$/;
+const LAST_TIME_MS = Date.UTC(9999, 0);
+
+/** Throw this from a reader to give up one line or row. The message must not quote the log. */
+export const damaged = (message: string): TollbookError => new TollbookError("damaged-line", message);
+
+export const isPresent = (value: unknown): boolean => value !== undefined && value !== null;
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const numeric = (value: unknown): unknown => (typeof value === "string" && DECIMAL.test(value) ? Number(value) : value);
+
+/** A count of tokens or searches. An absent one is 0; a negative, fractional or absurd one damages its line. */
+export function count(value: unknown): number {
+  if (value === undefined || value === null) return 0;
+  const number = typeof value === "number" ? value : numeric(value);
+  if (typeof number === "number" && number >= 0 && number <= LIMITS.count && Number.isInteger(number)) return number;
+  throw damaged("a count is not a whole number from 0 to 10^12");
+}
+
+/** An amount of money, or null if absent. A negative or absurd one damages its line. */
+export function amount(value: unknown): number | null {
+  if (value === undefined || value === null) return null;
+  const number = numeric(value);
+  if (typeof number === "number" && number >= 0 && number <= LIMITS.usd) return number;
+  throw damaged("a cost is not a number from 0 to 10^9");
+}
+
+/** An id or a name, or null if the value is empty or no string. */
+export function text(value: unknown): string | null {
+  if (typeof value !== "string" || value === "") return null;
+  if (value.length > LIMITS.nameLength) throw damaged(`a name is longer than ${LIMITS.nameLength} characters`);
+  return value;
+}
+
+/** Unix milliseconds from the same or from an ISO time, else null. A time with no zone is UTC on every machine. */
+export function time(value: unknown): number | null {
+  let timeMs = value;
+  if (typeof value === "string") {
+    timeMs = Date.parse(!value.endsWith("Z") && ZONELESS_TIME.test(value) ? `${value}Z` : value);
+  }
+  return typeof timeMs === "number" && timeMs > 0 && timeMs < LAST_TIME_MS ? Math.floor(timeMs) : null;
+}
+
+/** The items of an array, or none if the value is something else. */
+export function items<T>(value: readonly T[] | null | undefined): readonly T[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** The entries of an object whose keys are data, such as counts by model. Each value is again an object. */
+export function entries(value: unknown): [string, Record<string, unknown>][] {
+  if (!isObject(value)) return [];
+  return Object.entries(value).filter((entry): entry is [string, Record<string, unknown>] => isObject(entry[1]));
+}

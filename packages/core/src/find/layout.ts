@@ -1,0 +1,50 @@
+import { stemOf } from "../contract/names.js";
+import { TollbookError } from "../errors.js";
+import { labelNameFault } from "../group/keys.js";
+
+export function checkLabelName(name: string, option: string): string {
+  const fault = labelNameFault(name);
+  if (fault) throw new TollbookError("invalid-option", `${option}: ${fault}`);
+  return name;
+}
+
+/** Takes labels from the leading parts of a path, by a pattern such as `{team}/run-{job}`. `*` stands for any one part. */
+export class PathLayout {
+  readonly names: string[] = [];
+  readonly #parts: { expression: RegExp; names: string[] }[];
+
+  constructor(pattern: string) {
+    const parts = pattern.split(/[\\/]/).filter((part) => part !== "" && part !== ".");
+    this.#parts = parts.map((part) => {
+      const names: string[] = [];
+      const source = part.replace(/\{([^{}]*)\}|[^\w]/g, (whole, name: string | undefined) => {
+        if (whole === "{" || whole === "}")
+          throw new TollbookError("invalid-option", `--layout ${pattern} has a brace with no partner`);
+        if (name === undefined) return whole === "*" ? ".*" : `\\${whole}`;
+        names.push(checkLabelName(name.trim(), "--layout"));
+        return "(.+?)";
+      });
+      this.names.push(...names);
+      return { expression: new RegExp(`^${source}$`, "s"), names };
+    });
+    if (this.names.length === 0 || new Set(this.names).size < this.names.length) {
+      throw new TollbookError(
+        "invalid-option",
+        `--layout needs label names in braces, each once, such as '{team}/{job}', not "${pattern}"`,
+      );
+    }
+  }
+
+  /** `parts` is a file's path below the PATH it was found under. Labels stop at the first part that does not fit. */
+  labelsOf(parts: readonly string[]): [string, string][] {
+    const labels: [string, string][] = [];
+    for (const [index, { expression, names }] of this.#parts.entries()) {
+      const part = parts[index];
+      if (part === undefined) break;
+      const match = (index === parts.length - 1 && expression.exec(stemOf(part))) || expression.exec(part);
+      if (!match) break;
+      labels.push(...names.map((name, at): [string, string] => [name, match[at + 1] as string]));
+    }
+    return labels;
+  }
+}

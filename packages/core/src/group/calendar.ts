@@ -1,0 +1,126 @@
+import { tzOffset } from "@date-fns/tz/tzOffset";
+import { obtain } from "../collections.js";
+import { TollbookError } from "../errors.js";
+
+const MINUTE_MS = 60_000;
+const HOUR_MS = 60 * MINUTE_MS;
+const DAY_MS = 24 * HOUR_MS;
+const DATE = /^(\d{4})-?(\d\d)(?:-?(\d\d))?$/;
+const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/;
+
+export type CalendarUnit = "hour" | "day" | "week" | "month";
+
+/** From `startMs` up to, and not including, `endMs`. */
+export interface Span {
+  startMs: number;
+  endMs: number;
+}
+
+export const ALL_TIME: Span = { startMs: Number.NEGATIVE_INFINITY, endMs: Number.POSITIVE_INFINITY };
+
+/** The unit that holds a wall-clock time, which is written as if it were UTC. */
+function wallSpan(wallMs: number, unit: CalendarUnit): Span {
+  if (unit === "month") {
+    const date = new Date(wallMs);
+    return {
+      startMs: Date.UTC(date.getUTCFullYear(), date.getUTCMonth()),
+      endMs: Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1),
+    };
+  }
+  const length = unit === "hour" ? HOUR_MS : unit === "day" ? DAY_MS : 7 * DAY_MS;
+  // 1 January 1970 was a Thursday, and weeks start on Monday.
+  const shift = unit === "week" ? 3 * DAY_MS : 0;
+  const startMs = Math.floor((wallMs + shift) / length) * length - shift;
+  return { startMs, endMs: startMs + length };
+}
+
+const isoDay = (wallMs: number): string => new Date(wallMs).toISOString().slice(0, 10);
+
+/** Hours, days, weeks and months in one time zone. */
+export class Calendar {
+  readonly #zone: string | undefined;
+  /** By UTC day. NaN where the offset changes during the day. */
+  readonly #offsets = new Map<number, number>();
+
+  /** Default: the local zone. */
+  constructor(zone?: string) {
+    try {
+      if (zone !== undefined && zone !== "UTC" && !/^[+-]\d\d:\d\d$/.test(zone))
+        new Intl.DateTimeFormat("en", { timeZone: zone });
+    } catch {
+      throw new TollbookError("invalid-option", `${zone} is not a time zone; give a name such as UTC or Europe/Berlin`);
+    }
+    this.#zone = zone;
+  }
+
+  /** A function from a time to the key of its unit, such as `2026-12-15`. */
+  keyer(unit: CalendarUnit): (timeMs: number) => string {
+    const keys = new Map<number, string>();
+    let last: Span = { startMs: 0, endMs: 0 };
+    let lastKey = "";
+    return (timeMs) => {
+      const wallMs = timeMs + this.#offsetMs(timeMs);
+      if (wallMs < last.startMs || wallMs >= last.endMs) {
+        last = wallSpan(wallMs, unit);
+        lastKey = obtain(keys, last.startMs, () =>
+          new Date(last.startMs).toISOString().slice(0, unit === "hour" ? 16 : unit === "month" ? 7 : 10),
+        );
+      }
+      return lastKey;
+    };
+  }
+
+  /** The unit that holds a time. */
+  spanAt(timeMs: number, unit: CalendarUnit): Span {
+    return this.#instants(wallSpan(timeMs + this.#offsetMs(timeMs), unit));
+  }
+
+  /** The day, month or instant that a user typed. A time with no zone is in this calendar's. */
+  parse(typed: string, option: string): Span {
+    const [, year, month, day] = DATE.exec(typed) ?? [];
+    const [, date = `${year}-${month}-${day ?? "01"}`, zone] = DATE_TIME.exec(typed) ?? [];
+    const dayMs = Date.parse(date);
+    const wallMs = year ? dayMs : Date.parse(`${typed.replace(" ", "T")}${zone ? "" : "Z"}`);
+    // `Date.parse` takes 31 February for a day in March.
+    if (!/^\d/.test(date) || Number.isNaN(dayMs + wallMs) || isoDay(dayMs) !== date) {
+      throw new TollbookError(
+        "invalid-option",
+        `${option} takes a date such as 2027-01-31, or an ISO time, not "${typed}"`,
+      );
+    }
+    if (year) return this.#instants(wallSpan(wallMs, day ? "day" : "month"));
+    const startMs = zone ? wallMs : this.#instant(wallMs);
+    return { startMs, endMs: startMs + 1 };
+  }
+
+  #instants({ startMs, endMs }: Span): Span {
+    return { startMs: this.#instant(startMs), endMs: this.#instant(endMs) };
+  }
+
+  /** The first instant at which the clock shows a time, or jumps past it. */
+  #instant(wallMs: number): number {
+    const candidates = [-DAY_MS, DAY_MS].map((side) => wallMs - this.#offsetMs(wallMs + side));
+    return Math.min(
+      ...candidates.filter((timeMs) => timeMs + this.#offsetMs(timeMs) >= wallMs),
+      Math.max(...candidates),
+    );
+  }
+
+  #offsetMs(timeMs: number): number {
+    const day = Math.floor(timeMs / DAY_MS);
+    let offsetMs = this.#offsets.get(day);
+    if (offsetMs === undefined) {
+      offsetMs = this.#exactOffsetMs(day * DAY_MS);
+      if (offsetMs !== this.#exactOffsetMs((day + 1) * DAY_MS - 1)) offsetMs = Number.NaN;
+      this.#offsets.set(day, offsetMs);
+    }
+    return Number.isNaN(offsetMs) ? this.#exactOffsetMs(timeMs) : offsetMs;
+  }
+
+  /** `Intl` takes 20 ms to start, so it is used only for a named zone. */
+  #exactOffsetMs(timeMs: number): number {
+    if (this.#zone === "UTC") return 0;
+    const date = new Date(timeMs);
+    return (this.#zone === undefined ? -date.getTimezoneOffset() : tzOffset(this.#zone, date)) * MINUTE_MS;
+  }
+}

@@ -1,0 +1,49 @@
+import { TollbookError } from "../errors.js";
+import type { Charge } from "../price/charge.js";
+import type { Calendar } from "./calendar.js";
+
+export type KeyReader = (charge: Charge) => string | null;
+
+const CALENDAR_KEYS = ["hour", "day", "week", "month"] as const;
+
+const FIELD_KEYS = new Map<string, KeyReader>([
+  ["harness", (charge) => charge.harness],
+  ["model", (charge) => charge.model],
+  ["session", ({ usage }) => usage.session],
+  ["agent", ({ usage }) => usage.agent],
+  ["project", ({ usage }) => usage.project],
+  ["directory", ({ usage }) => usage.directory],
+  ["branch", ({ usage }) => usage.branch],
+  ["file", ({ usage }) => usage.file.path],
+]);
+
+export const BUILT_IN_KEYS: readonly string[] = [...CALENDAR_KEYS, ...FIELD_KEYS.keys()];
+
+/** Why a label cannot have a name, if it cannot. */
+export function labelNameFault(name: string): string | undefined {
+  if (BUILT_IN_KEYS.includes(name)) return `${name} is a built-in key, so a label needs another name`;
+  return /^[^,=]+$/.test(name) ? undefined : "a label's name cannot be empty or hold a comma or an equals sign";
+}
+
+/** The keys that records can be grouped and picked by: the built-in ones, and the labels that something declares. */
+export class Keys {
+  constructor(
+    readonly calendar: Calendar,
+    readonly labelNames: ReadonlySet<string>,
+  ) {}
+
+  /** Refuses a name that is neither, so that a typo cannot merge or hide rows. */
+  reader(name: string, refuse = (message: string): Error => new TollbookError("invalid-option", message)): KeyReader {
+    const unit = CALENDAR_KEYS.find((key) => key === name);
+    if (unit) {
+      const keyOf = this.calendar.keyer(unit);
+      return ({ usage }) => keyOf(usage.timeMs);
+    }
+    const field = FIELD_KEYS.get(name);
+    if (field) return field;
+    if (this.labelNames.has(name)) return ({ labels }) => labels.get(name) ?? null;
+    throw refuse(
+      `"${name}" is neither a key nor a label; the names are ${[...BUILT_IN_KEYS, ...[...this.labelNames].sort()].join(", ")}`,
+    );
+  }
+}

@@ -1,0 +1,25 @@
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+/** Every bound on input. docs/input.md states them for users. */
+export const LIMITS = {
+  count: 1e12,
+  usd: 1e9,
+  /** Of an id, a model name or a path. Anything longer is content that has strayed into the field. */
+  nameLength: 4096,
+  lineBytes: 256 * MIB,
+  /** Longer lines and documents are streamed, keeping only the fields that a format declares. */
+  wholeLineBytes: 4 * MIB,
+  wholeDocumentBytes: 16 * MIB,
+  streamedDepth: 10_000,
+  /** A file is ignored once this many of its lines have gone by unrecognised. */
+  unrecognisedLines: 100_000,
+  /** A compressed file may expand to the allowance plus so many times its own size. */
+  expansionAllowanceBytes: 512 * MIB,
+  expansionRatio: 200,
+  zstdWindowBytes: 128 * MIB,
+  configBytes: MIB,
+  configAliases: 1000,
+  problemsPerFile: 20,
+  problemsListed: 200,
+} as const;

@@ -1,0 +1,97 @@
+import { ownValue } from "../collections.js";
+import type { Tokens } from "../contract/tokens.js";
+import { PICOS_PER_USD, type Picos } from "./money.js";
+import type { ContextTier, Pricing, Rates } from "./table.js";
+
+export type UnpricedReason = "no-model" | "unknown-model" | "local-model" | "unknown-rate";
+
+/** The rates applied to a record, in dollars per million tokens before `multiplier`. Null is unknown. */
+export interface AppliedRates {
+  inputPerMTok: number | null;
+  cacheReadPerMTok: number | null;
+  cacheWritePerMTok: number | null;
+  cacheWriteLongPerMTok: number | null;
+  outputPerMTok: number | null;
+  webSearchPer1000: number | null;
+  /** For the service tier and the region together. It does not touch search fees. */
+  multiplier: number | null;
+  /** The size that the prompt passed, if long-context rates apply. */
+  longContextAbove: number | null;
+}
+
+/** Drops the noise that multiplying decimal fractions leaves. */
+const tidy = (value: number): number => Number(value.toPrecision(14));
+
+function multiplierOf(pricing: Pricing, serviceTier: string | null, region: string | null): number | null {
+  const unlisted = pricing.source === "shipped" ? Number.NaN : 1;
+  let multiplier = 1;
+  for (const tier of serviceTier?.split("+") ?? []) multiplier *= ownValue(pricing.serviceTiers, tier) ?? unlisted;
+  const place = region ?? pricing.region;
+  if (place) multiplier *= ownValue(pricing.regions, place) ?? unlisted;
+  return Number.isNaN(multiplier) ? null : tidy(multiplier);
+}
+
+/** Everything needed to price tokens, once the period, the context tier and the modifiers are settled. */
+export class Quote {
+  readonly rates: AppliedRates;
+  /** Picodollars per token or search. NaN is unknown, and spreads to any amount that needs the rate. */
+  readonly #input: number;
+  readonly #cacheRead: number;
+  readonly #cacheWrite: number;
+  readonly #cacheWriteLong: number;
+  readonly #output: number;
+  readonly #webSearch: number;
+
+  constructor(
+    readonly pricing: Pricing,
+    tier: ContextTier | undefined,
+    serviceTier: string | null,
+    region: string | null,
+  ) {
+    const base: Rates = tier ?? pricing;
+    const inputPerMTok = base.inputPerMTok ?? null;
+    const cacheWritePerMTok = base.cacheWritePerMTok ?? inputPerMTok;
+    const rates: AppliedRates = {
+      inputPerMTok,
+      cacheReadPerMTok: base.cacheReadPerMTok ?? inputPerMTok,
+      cacheWritePerMTok,
+      cacheWriteLongPerMTok: base.cacheWriteLongPerMTok ?? cacheWritePerMTok,
+      outputPerMTok: base.outputPerMTok ?? null,
+      webSearchPer1000: pricing.webSearchPer1000 ?? (pricing.source === "shipped" ? null : 0),
+      multiplier: multiplierOf(pricing, serviceTier, region),
+      longContextAbove: tier?.above ?? null,
+    };
+    const perToken = (perMTok: number | null): number =>
+      perMTok === null || rates.multiplier === null || perMTok < 0
+        ? Number.NaN
+        : tidy(perMTok * rates.multiplier * (PICOS_PER_USD / 1e6));
+    this.rates = rates;
+    this.#input = perToken(rates.inputPerMTok);
+    this.#cacheRead = perToken(rates.cacheReadPerMTok);
+    this.#cacheWrite = perToken(rates.cacheWritePerMTok);
+    this.#cacheWriteLong = perToken(rates.cacheWriteLongPerMTok);
+    this.#output = perToken(rates.outputPerMTok);
+    this.#webSearch = tidy((rates.webSearchPer1000 ?? Number.NaN) * (PICOS_PER_USD / 1000));
+  }
+
+  /** Null if there is no rate for some of the tokens. */
+  price(tokens: Tokens, webSearches: number): Picos | null {
+    const shortWrites = tokens.cacheWrite - tokens.cacheWriteLong;
+    let picos = 0;
+    if (tokens.input > 0) picos += tokens.input * this.#input;
+    if (tokens.cacheRead > 0) picos += tokens.cacheRead * this.#cacheRead;
+    if (shortWrites > 0) picos += shortWrites * this.#cacheWrite;
+    if (tokens.cacheWriteLong > 0) picos += tokens.cacheWriteLong * this.#cacheWriteLong;
+    if (tokens.output > 0) picos += tokens.output * this.#output;
+    if (webSearches > 0) picos += webSearches * this.#webSearch;
+    return Number.isFinite(picos) ? Math.round(picos) : null;
+  }
+}
+
+/** The highest tier that a prompt of this size is strictly above. */
+export function tierFor({ tiers }: Pricing, promptTokens: number): ContextTier | undefined {
+  let passed: ContextTier | undefined;
+  if (tiers)
+    for (const tier of tiers) if (promptTokens > tier.above && (!passed || tier.above > passed.above)) passed = tier;
+  return passed;
+}

@@ -1,0 +1,170 @@
+/*
+ * A harness writes its lines in a handful of layouts. Once a layout has been seen often, it is compiled
+ * into one expression that checks a whole line and captures only the declared fields, several times
+ * faster than `JSON.parse` builds all of it. A line matches only if it is valid JSON with those very
+ * keys in that order, so the result is what `JSON.parse` would give; any other line goes there instead.
+ */
+import { ownValue } from "../../collections.js";
+import { type Field, type Fields, isItemFields } from "../../contract/fields.js";
+import { isObject } from "../../contract/values.js";
+import { decodeByteText } from "./byte-text.js";
+import { PLAIN_TEXT, Shape, WHOLE_NUMBER } from "./layout-shape.js";
+
+const SIMPLE_KEY = /^[\w$~.-]{1,64}$/;
+const MOST_MEMBERS = 100;
+
+/** An expression, and the code that builds the wanted value from its captures. */
+interface Compiled {
+  pattern: string;
+  code?: string;
+}
+
+interface Node {
+  learn(value: unknown): void;
+  compile(nextCapture: () => string): Compiled;
+}
+
+/** Whether only some of a value is wanted. If not, the value is captured whole. */
+function partOf(value: unknown, field: Field): "object" | "item" | undefined {
+  if (field === true) return undefined;
+  if (!isItemFields(field)) return isObject(value) ? "object" : undefined;
+  return Array.isArray(value) && value.length === 1 && isObject(value[0]) ? "item" : undefined;
+}
+
+/** The wanted keys of a value, in order. Values with the same signature share a layout. */
+export function signatureOf(value: unknown, field: Field): string {
+  const part = partOf(value, field);
+  if (part === undefined) return "";
+  if (part === "item") return `[${signatureOf((value as unknown[])[0], (field as readonly [Fields])[0])}]`;
+  let signature = "{";
+  for (const key in value as object) {
+    const wanted = ownValue(field as Fields, key);
+    if (wanted) signature += `${key}${signatureOf((value as Record<string, unknown>)[key], wanted)},`;
+  }
+  return `${signature}}`;
+}
+
+class Leaf implements Node {
+  readonly #shape = new Shape();
+
+  constructor(readonly wanted: boolean) {}
+
+  learn(value: unknown): void {
+    this.#shape.learn(value);
+  }
+
+  compile(nextCapture: () => string): Compiled {
+    if (!this.wanted) return { pattern: this.#shape.pattern() };
+    if (this.#shape.isOnly("plainText")) return { pattern: `"(${PLAIN_TEXT})"`, code: nextCapture() };
+    if (this.#shape.isOnly("wholeNumber")) return { pattern: `(${WHOLE_NUMBER})`, code: `+${nextCapture()}` };
+    return { pattern: `(${this.#shape.pattern()})`, code: `decode(${nextCapture()})` };
+  }
+}
+
+class SingleItem implements Node {
+  constructor(readonly item: Node) {}
+
+  learn(value: unknown): void {
+    this.item.learn((value as unknown[])[0]);
+  }
+
+  compile(nextCapture: () => string): Compiled {
+    const { pattern, code } = this.item.compile(nextCapture);
+    return { pattern: `\\[${pattern}\\]`, code: `[${code}]` };
+  }
+}
+
+/** An object's keys in order. The wanted ones are always there; the others may come and go. */
+class Members implements Node {
+  readonly #members: { key: string; node: Node; seen: number }[] = [];
+  #seen = 0;
+
+  constructor(readonly fields: Fields) {}
+
+  learn(value: unknown): void {
+    this.#seen++;
+    let next = 0;
+    for (const [key, item] of Object.entries(value as object)) {
+      const field = ownValue(this.fields, key);
+      let at = this.#placeOf(key, next, field !== undefined);
+      if (at < 0) {
+        if (!field && (!SIMPLE_KEY.test(key) || this.#members.length >= MOST_MEMBERS)) continue;
+        at = next;
+        this.#members.splice(at, 0, { key, node: nodeFor(item, field), seen: 0 });
+      }
+      const member = this.#members[at] as { node: Node; seen: number };
+      member.node.learn(item);
+      member.seen++;
+      next = at + 1;
+    }
+  }
+
+  /** An unwanted key is looked for only up to the next wanted one, which keeps the wanted ones in order. */
+  #placeOf(key: string, from: number, wanted: boolean): number {
+    for (let at = from; at < this.#members.length; at++) {
+      const other = this.#members[at]?.key as string;
+      if (other === key) return at;
+      if (!wanted && ownValue(this.fields, other)) break;
+    }
+    return -1;
+  }
+
+  compile(nextCapture: () => string): Compiled {
+    const codes = new Map<string, string>();
+    const anchor = this.#members.findIndex(({ seen }) => seen === this.#seen);
+    const patterns = this.#members.map(({ key, node, seen }, at) => {
+      const { pattern, code } = node.compile(nextCapture);
+      if (code) codes.set(key, code);
+      const member = `"${key.replace(/\W/g, "\\$&")}":${pattern}`;
+      // Commas hang on the first key that is always there. With none, each must look ahead.
+      const separated =
+        anchor < 0 ? `${member}(?:,(?=")|(?=\\}))` : at < anchor ? `${member},` : at > anchor ? `,${member}` : member;
+      return seen === this.#seen ? separated : `(?:${separated})?`;
+    });
+    // Every declared key is written, so that all layouts of a format give objects of one hidden class.
+    const properties = Object.keys(this.fields).map((key) => `${JSON.stringify(key)}:${codes.get(key)}`);
+    return { pattern: `\\{${patterns.join("")}\\}`, code: `{${properties.join(",")}}` };
+  }
+}
+
+function nodeFor(value: unknown, field: Field | undefined): Node {
+  const part = field && partOf(value, field);
+  if (part === undefined) return new Leaf(field !== undefined);
+  return part === "object"
+    ? new Members(field as Fields)
+    : new SingleItem(new Members((field as readonly [Fields])[0]));
+}
+
+const decode = (json: string): unknown => (json === "null" ? null : JSON.parse(decodeByteText(json)));
+
+/** The value on the line from `start` to `end`, or undefined if the line has another layout. */
+export type LineDecoder = (text: string, start: number, end: number) => object | undefined;
+
+/** The layout of lines that have one signature. */
+export class Layout {
+  readonly #root: Members;
+
+  constructor(fields: Fields) {
+    this.#root = new Members(fields);
+  }
+
+  learn(value: object): void {
+    this.#root.learn(value);
+  }
+
+  compile(): LineDecoder {
+    let captures = 0;
+    const { pattern, code } = this.#root.compile(() => `match[${++captures}]`);
+    const expression = new RegExp(pattern, "y");
+    // The code holds only a format's declared keys and capture numbers, never text from a log.
+    const build = new Function("match", "decode", `return ${code}`) as (
+      match: string[],
+      decoder: typeof decode,
+    ) => object;
+    return (text, start, end) => {
+      expression.lastIndex = start;
+      const match = expression.exec(text);
+      return match && expression.lastIndex === end ? build(match, decode) : undefined;
+    };
+  }
+}

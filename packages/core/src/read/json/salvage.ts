@@ -1,0 +1,88 @@
+import type { Fields } from "../../contract/fields.js";
+import { parseByteText } from "./byte-text.js";
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const OPENERS = [0x7b, 0x5b];
+const CLOSERS = [0x7d, 0x5d];
+const VALUE_START = /(?:\[\s*)?\{\s*"/g;
+/** What is left of a line is damage, not a message from stderr, if it has a key or opens an object. */
+const JSON_DEBRIS = /":|\{ ?"|^\{\s*$/;
+
+export interface Salvaged {
+  values: unknown[];
+  /** What looked like JSON and could not be read. */
+  debris: string | undefined;
+}
+
+function isEscaped(text: string, quoteAt: number): boolean {
+  let before = quoteAt - 1;
+  while (text.charCodeAt(before) === BACKSLASH) before--;
+  return (quoteAt - before) % 2 === 0;
+}
+
+/** Walks from a bracket, forwards or backwards, to its partner. -1 if there is none. */
+function partnerOf(text: string, bracketAt: number, step: 1 | -1): number {
+  let depth = 0;
+  let inString = false;
+  for (let at = bracketAt; at >= 0 && at < text.length; at += step) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) inString = isEscaped(text, at) ? inString : !inString;
+    else if (inString) continue;
+    else if (OPENERS.includes(code)) depth += step;
+    else if (CLOSERS.includes(code)) depth -= step;
+    if (depth === 0) return at;
+  }
+  return -1;
+}
+
+function valueStart(text: string, from: number): number {
+  VALUE_START.lastIndex = from;
+  return VALUE_START.exec(text)?.index ?? -1;
+}
+
+function salvagePiece(piece: string, fields: Fields, ended: boolean, values: unknown[]): string {
+  let start = valueStart(piece, 0);
+  if (start < 0) return piece;
+  let rest = piece.slice(0, start);
+  // The usual case, text in front of one value, needs no walk.
+  const whole = parseByteText(piece.slice(start), fields);
+  if (whole !== undefined) {
+    values.push(whole);
+    return rest;
+  }
+
+  while (start >= 0) {
+    const end = partnerOf(piece, start, 1) + 1;
+    const value = end > 0 ? parseByteText(piece.slice(start, end), fields) : undefined;
+    if (value === undefined) break;
+    values.push(value);
+    start = valueStart(piece, end);
+    rest += piece.slice(end, start < 0 ? undefined : start);
+  }
+  if (start < 0) return rest;
+
+  // A torn value. A crash leaves the next run's first line joined to it, and that is found from the end.
+  const torn = piece.slice(start);
+  const close = torn.lastIndexOf("}");
+  const open = close < 0 ? -1 : partnerOf(torn, close, -1);
+  const mayBeNested = !ended && /[:,[]\s*$/.test(torn.slice(Math.max(0, open - 8), open));
+  const joined = open > 0 && !mayBeNested ? parseByteText(torn.slice(open, close + 1), fields) : undefined;
+  if (joined !== undefined) values.push(joined);
+  return torn;
+}
+
+/**
+ * The whole values on a line that is not one JSON value: those after or between text from stderr, a CI
+ * stamp, NUL padding or a torn line. `ended` says that the line has its newline.
+ */
+export function salvage(line: string, fields: Fields, ended: boolean): Salvaged {
+  const values: unknown[] = [];
+  let debris: string | undefined;
+  // A run of NULs is a hole that a crash left, and what stands on its two sides does not belong together.
+  for (const piece of line.includes("\0") ? line.split(/\0\0+/).map((part) => part.replaceAll("\0", "")) : [line]) {
+    const rest = salvagePiece(piece, fields, ended, values);
+    if (JSON_DEBRIS.test(rest)) debris ??= rest;
+  }
+  return { values, debris };
+}

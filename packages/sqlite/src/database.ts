@@ -1,0 +1,119 @@
+import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { type Connection, StoreError, withConnection } from "./connection.js";
+
+const WAIT_FOR_LOCK_MS = 1000;
+const ROWS_PER_PAGE = 2000;
+/** A blob can be a megabyte, and a page of them is held whole. */
+const BLOBS_PER_PAGE = 200;
+const WAL_VERSION_AT = 18;
+
+const asBuffer = (blob: unknown): Buffer =>
+  Buffer.isBuffer(blob) ? blob : Buffer.from((blob ?? new ArrayBuffer(0)) as ArrayBuffer);
+
+const parseBlob = <T>(blob: unknown): T => JSON.parse(asBuffer(blob).toString()) as T;
+
+/**
+ * A database open for reading. Rows cross from the driver a page at a time, as one value:
+ * it takes microseconds over each row, which would be most of the time.
+ */
+export class Database {
+  readonly connection: Connection;
+  #tables: string[] | undefined;
+
+  constructor(connection: Connection) {
+    this.connection = connection;
+  }
+
+  hasTable(name: string): boolean {
+    this.#tables ??= this.#json<string[]>(
+      "select cast(json_group_array(name) as blob) from store.sqlite_master where type = 'table'",
+    );
+    return this.#tables.includes(name);
+  }
+
+  columns(table: string): string[] {
+    return this.#json(`select cast(json_group_array(name) as blob) from pragma_table_info('${table}', 'store')`);
+  }
+
+  /** Each row that meets `condition`, as its row id and then `expressions`, none of which may be a blob. */
+  *rows(
+    table: string,
+    expressions: readonly string[],
+    condition = "true",
+  ): Generator<[rowId: number, ...values: unknown[]]> {
+    for (const page of this.#pages(table, ROWS_PER_PAGE)) {
+      const sql = `select cast(json_group_array(json_array(rowid, ${expressions.join(", ")})) as blob) from store.${table} where rowid between ? and ? and (${condition})`;
+      yield* this.#json<[number, ...unknown[]][]>(sql, page);
+    }
+  }
+
+  /** Each non-empty blob of a column, with its row's value of `key`. */
+  *blobs(table: string, key: string, column: string): Generator<[key: unknown, blob: Buffer]> {
+    const blob = `cast(${column} as blob)`;
+    const sql = `select cast(json_group_array(json_array(${key}, length(${blob}))) as blob), cast(group_concat(${blob}, '') as blob) from store.${table} where rowid between ? and ? and length(${column}) > 0`;
+    for (const page of this.#pages(table, BLOBS_PER_PAGE)) {
+      const [[index, joined]] = this.connection.all(sql, page) as [[unknown, unknown]];
+      const bytes = asBuffer(joined);
+      let start = 0;
+      for (const [value, length] of parseBlob<[unknown, number][]>(index)) {
+        yield [value, bytes.subarray(start, start + length)];
+        start += length;
+      }
+    }
+  }
+
+  /** Ranges of row ids, each with so many rows. They are found one by one, so that damage further on does not cost these. */
+  *#pages(table: string, size: number): Generator<[first: number, last: number]> {
+    const sql = `select max(rowid), count(*) from (select rowid from store.${table} where rowid >= ? order by rowid limit ${size})`;
+    for (let first = Number.MIN_SAFE_INTEGER, rows = size; rows === size; ) {
+      const [[last, found]] = this.connection.all(sql, [first]) as [[number, number]];
+      if (found > 0 && last >= first) yield [first, last];
+      rows = last >= first && Number.isSafeInteger(last) ? found : 0;
+      first = last + 1;
+    }
+  }
+
+  #json<T>(sql: string, parameters: readonly number[] = []): T {
+    return parseBlob(this.connection.all(sql, parameters)[0]?.[0]);
+  }
+}
+
+function usesWal(path: string): boolean {
+  const byte = Buffer.alloc(1);
+  const descriptor = openSync(path, "r");
+  try {
+    readSync(descriptor, byte, 0, 1, WAL_VERSION_AT);
+  } finally {
+    closeSync(descriptor);
+  }
+  return byte[0] === 2;
+}
+
+/**
+ * Reads a database in one snapshot, and leaves no new file beside it. The driver is loaded on the first call.
+ * `read` is called again if a program starts to write while no lock can be taken.
+ */
+export function readDatabase<T>(given: string, read: (database: Database) => T, waitMs = WAIT_FOR_LOCK_MS): T {
+  const path = realpathSync(given);
+  const open = (query: string, setUp = ""): T =>
+    // The driver ignores its `readonly` option; `mode=ro` does refuse writes.
+    withConnection(path, `mode=ro${query}`, `pragma busy_timeout = ${waitMs}; ${setUp}`, (connection) => {
+      connection.exec("begin");
+      return read(new Database(connection));
+    });
+  if (!usesWal(path) || existsSync(`${path}-shm`)) return open("");
+
+  // Nobody has it open. An ordinary open would make `-shm` and `-wal` files, or fail in a read-only folder.
+  const { mtimeMs } = statSync(path);
+  const disturbed = (): boolean => statSync(path).mtimeMs !== mtimeMs;
+  try {
+    // In exclusive mode SQLite keeps the log's index in memory, and `unix-none` takes no lock.
+    const result = existsSync(`${path}-wal`)
+      ? open(process.platform === "win32" ? "&vfs=win32-none" : "&vfs=unix-none", "pragma locking_mode = exclusive")
+      : open("&immutable=1");
+    if (!disturbed()) return result;
+  } catch (error) {
+    if (!(error instanceof StoreError && disturbed())) throw error;
+  }
+  return open("");
+}

@@ -1,0 +1,5 @@
+packages:
+  - packages/*
+  - examples/parser-abacus
+ignoredBuiltDependencies:
+  - esbuild
