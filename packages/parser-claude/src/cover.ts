@@ -1,0 +1,219 @@
+/* Sets one session's counter against its requests: what the counter has beyond them, and what it missed. */
+import {
+  addTokens,
+  agreed,
+  groupBy,
+  NO_TOKENS,
+  type Observation,
+  type ReportedFigure,
+  remainderOf,
+  smallestTokens,
+  sumTokens,
+  type Tokens,
+  totalTokens,
+} from "@tollbook/core/parser";
+import type { Growth } from "./growth.js";
+import { addUsd, counterModelOf, type Entry, withoutWindow } from "./reading.js";
+
+/** One model's requests and counter growth. */
+interface Account {
+  model: string | null;
+  requests: Observation[];
+  /** For each reading, in order. */
+  growth: (Entry | undefined)[];
+  counted: Tokens;
+}
+
+const searchesOf = (items: readonly ({ webSearches: number } | undefined)[]): number =>
+  items.reduce((sum, item) => sum + (item?.webSearches ?? 0), 0);
+
+function accountsOf(
+  requests: readonly Observation[],
+  growths: readonly Growth[],
+): { accounts: Account[]; uncounted: Observation[]; renamed: boolean } {
+  const byModel = groupBy(requests, counterModelOf);
+  const models = new Set(growths.flatMap(({ entries }) => entries.map(({ model }) => model)));
+  const accounts = [...models].sort().map((model): Account => {
+    const growth = growths.map(({ entries }) => entries.find((entry) => entry.model === model));
+    return {
+      model,
+      requests: byModel.get(model) ?? [],
+      growth,
+      counted: sumTokens(growth.filter((entry) => entry !== undefined)),
+    };
+  });
+  const strays = [...byModel].flatMap(([model, group]) => (models.has(model) ? [] : group));
+  // A request that does not say what was asked for may be in the counter under another name: the one with most to explain.
+  const renamed = strays.filter((request) => request.note === null);
+  const unexplained = (account: Account): number =>
+    totalTokens(remainderOf(account.counted, sumTokens(account.requests)));
+  const host = renamed.length > 0 ? accounts.toSorted((a, b) => unexplained(b) - unexplained(a))[0] : undefined;
+  if (host) host.requests = [...host.requests, ...renamed];
+  return {
+    accounts,
+    uncounted: host ? strays.filter((request) => request.note !== null) : strays,
+    renamed: host !== undefined,
+  };
+}
+
+/** Gives the place of the first reading taken after a request, or the number of readings if none was. */
+function intervalFinder(readings: readonly Observation[]): (request: Observation) => number {
+  const timed = readings.every((reading) => reading.timeSource === "log");
+  let latestMs = 0;
+  const times = readings.map(({ timeMs }) => {
+    latestMs = Math.max(latestMs, timeMs);
+    return latestMs;
+  });
+  const byFile = timed ? undefined : groupBy(readings.keys(), (index) => readings[index]?.file);
+  return (request) => {
+    if (timed && request.timeSource === "log")
+      return firstWhere(times.length, (index) => (times[index] as number) >= request.timeMs);
+    const places = byFile?.get(request.file) ?? [];
+    return (
+      places[
+        firstWhere(places.length, (index) => (readings[places[index] as number] as Observation).line >= request.line)
+      ] ?? readings.length
+    );
+  };
+}
+
+/** Binary search, since a session can have thousands of readings. */
+function firstWhere(length: number, holds: (index: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (holds(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/**
+ * Shares a remainder out among the readings, so that a side call falls on its own day and in its own job.
+ * A reading gets no more than is still unexplained at every later one.
+ */
+function remaindersByReading(account: Account, intervals: readonly Observation[][], remainder: Tokens): Tokens[] {
+  let [counted, requested] = [NO_TOKENS, NO_TOKENS];
+  const ceilings = account.growth.map((entry, index) => {
+    counted = addTokens(counted, entry?.tokens ?? NO_TOKENS);
+    requested = addTokens(requested, sumTokens(intervals[index] ?? []));
+    return remainderOf(counted, requested);
+  });
+  ceilings[ceilings.length - 1] = remainder;
+  for (let index = ceilings.length - 2; index >= 0; index--)
+    ceilings[index] = smallestTokens(ceilings[index] as Tokens, ceilings[index + 1] as Tokens);
+  return ceilings.map((ceiling, index) => remainderOf(ceiling, ceilings[index - 1] ?? NO_TOKENS));
+}
+
+/** Lays what the counter missed on the requests likeliest to be it: those after the last reading, then those that never ended. */
+function uncoveredByRequest(
+  account: Account,
+  intervals: readonly Observation[][],
+  missed: Tokens,
+): Map<Observation, Tokens> {
+  const suspects = intervals.flatMap((requests, index) => {
+    const short = totalTokens(remainderOf(sumTokens(requests), account.growth[index]?.tokens ?? NO_TOKENS)) > 0;
+    const rank = index === account.growth.length ? 0 : short ? 1 : 3;
+    return requests.map((request) => ({ request, rank: rank + (rank > 0 && !request.lowerBound ? 1 : 0) }));
+  });
+  suspects.sort(
+    (a, b) => a.rank - b.rank || a.request.timeMs - b.request.timeMs || (a.request.id < b.request.id ? -1 : 1),
+  );
+  const uncovered = new Map<Observation, Tokens>();
+  let left = missed;
+  for (const { request } of suspects) {
+    if (totalTokens(left) === 0) break;
+    const share = remainderOf(smallestTokens(left, request.tokens), NO_TOKENS);
+    if (totalTokens(share) > 0) uncovered.set(request, share);
+    left = remainderOf(left, share);
+  }
+  return uncovered;
+}
+
+/** On stdout a remainder holds nearly all the output, so it takes what the session's requests of that model agree on. */
+function remainderRecords(
+  account: Account,
+  readings: readonly Observation[],
+  shares: readonly Tokens[],
+): Observation[] {
+  const { requests, model } = account;
+  const answered = requests.some((request) => request.model !== null && withoutWindow(request.model) === model)
+    ? undefined
+    : agreed(requests, (request) => request.model);
+  const shared = {
+    model: answered ?? model,
+    serviceTier: agreed(requests, (request) => request.serviceTier) ?? null,
+    region: agreed(requests, (request) => request.region) ?? null,
+  };
+  let searches = Math.max(0, searchesOf(account.growth) - searchesOf(requests));
+  return readings.flatMap((reading, index) => {
+    const tokens = shares[index] as Tokens;
+    const webSearches = Math.min(searches, account.growth[index]?.webSearches ?? 0);
+    searches -= webSearches;
+    const dollarsOnly =
+      requests.length === 0 && totalTokens(account.counted) === 0 && account.growth[index] !== undefined;
+    if (totalTokens(tokens) + webSearches === 0 && !dollarsOnly) return [];
+    return {
+      ...reading,
+      ...shared,
+      kind: "usage",
+      id: `${reading.id}:${model}`,
+      detail: "total",
+      tokens,
+      webSearches,
+      link: null,
+      note: null,
+    };
+  });
+}
+
+function settleAccount(
+  account: Account,
+  readings: readonly Observation[],
+  intervalOf: (request: Observation) => number,
+  cap: Tokens | undefined,
+): Observation[] {
+  const requested = sumTokens(account.requests);
+  const excess = remainderOf(account.counted, requested);
+  const remainder = cap ? remainderOf(smallestTokens(excess, cap), NO_TOKENS) : excess;
+  // The oldest results have dollars and no tokens, and those dollars are for everything.
+  const missed = totalTokens(account.counted) === 0 ? NO_TOKENS : remainderOf(requested, account.counted);
+  const intervals: Observation[][] = Array.from({ length: readings.length + 1 }, () => []);
+  if (totalTokens(missed) > 0 || readings.length > 1)
+    for (const request of account.requests) intervals[intervalOf(request)]?.push(request);
+
+  const usd = account.growth.reduce<number | null>((sum, entry) => (entry ? addUsd(sum, entry.usd) : sum), 0);
+  const figure: ReportedFigure | null = usd === null ? null : { usd };
+  const uncovered = totalTokens(missed) > 0 ? uncoveredByRequest(account, intervals, missed) : undefined;
+  const records = account.requests.map((request): Observation => {
+    const rest = uncovered?.get(request);
+    if (rest && totalTokens(rest) === totalTokens(request.tokens)) return request;
+    return {
+      ...request,
+      figure,
+      uncovered: rest ?? null,
+      reportedUsd: figure ? null : request.reportedUsd,
+      lowerBound: rest !== undefined && request.lowerBound,
+    };
+  });
+  // With side calls and lost spend together, each hides some of the other.
+  const lowerBound = totalTokens(missed) > 0;
+  const remainders = remainderRecords(account, readings, remaindersByReading(account, intervals, remainder));
+  return [...records, ...remainders.map((record) => ({ ...record, figure, lowerBound }))];
+}
+
+/** A session's requests, each with the reported figure that covers it, and a record for what only the counter shows. */
+export function cover(requests: readonly Observation[], growths: readonly Growth[]): Observation[] {
+  const readings = growths.map(({ reading }) => reading);
+  const { accounts, uncounted, renamed } = accountsOf(requests, growths);
+  const intervalOf = intervalFinder(readings);
+  let cap = renamed
+    ? remainderOf(sumTokens(accounts.map(({ counted }) => ({ tokens: counted }))), sumTokens(requests))
+    : undefined;
+  const settled = accounts.map((account) => {
+    const records = settleAccount(account, readings, intervalOf, cap);
+    if (cap) cap = remainderOf(cap, sumTokens(records.slice(account.requests.length)));
+    return records;
+  });
+  return uncounted.concat(...settled);
+}

@@ -1,0 +1,162 @@
+import {
+  coversTokens,
+  groupBy,
+  latestOf,
+  mergeCopies,
+  type Observation,
+  orderReadings,
+  remainderOf,
+  sumTokens,
+  totalTokens,
+} from "@tollbook/core/parser";
+import { counterModelOf, type Entry, type Reading, readingOf } from "./reading.js";
+import type { Requests } from "./requests.js";
+
+/** What the counter gained up to one reading. */
+export interface Growth {
+  reading: Observation;
+  entries: Entry[];
+}
+
+/** A transcript and stdout can hold the same reading, and each knows something that the other does not. */
+function mergeReadings(copies: Observation[]): Observation {
+  const notes = copies.map(readingOf);
+  const fromStdout = notes.filter((note) => note.turn);
+  const startTime = notes.find((note) => note.startTime !== undefined)?.startTime;
+  const growth = fromStdout
+    .map((note) => note.growth)
+    .sort((a, b) => totalTokens(sumTokens(b ?? [])) - totalTokens(sumTokens(a ?? [])))[0];
+  // Stdout says which model's price is a guess; a transcript only that one is.
+  const note: Reading = { ...(fromStdout[0] ?? (notes[0] as Reading)) };
+  if (startTime !== undefined) note.startTime = startTime;
+  // An empty growth may be that of a later run that called no model.
+  if (growth && (growth.length > 0 || notes.every((each) => each.growth))) note.growth = growth;
+  else delete note.growth;
+  return { ...mergeCopies(copies), note };
+}
+
+/** One session's readings in the order they were taken. */
+export function inOrder(readings: readonly Observation[]): Observation[] {
+  const ordered = orderReadings(readings, mergeReadings);
+  // A transcript's reading is dated by the response before it, and so can seem to precede a result that it follows.
+  for (let index = 1; index < ordered.length; index++) {
+    const [earlier, later] = [ordered[index - 1], ordered[index]] as [Observation, Observation];
+    const misplaced =
+      !readingOf(earlier).turn && readingOf(later).startTime === undefined && readingOf(later).restarted !== true;
+    if (misplaced && coversTokens(earlier.tokens, later.tokens)) ordered.splice(index - 1, 2, later, earlier);
+  }
+  return ordered;
+}
+
+/** Undefined if any count fell. */
+function since(current: readonly Entry[], previous: readonly Entry[]): Entry[] | undefined {
+  const fell = (before: Entry): boolean => {
+    const now = current.find(({ model }) => model === before.model);
+    return now ? !coversTokens(now.tokens, before.tokens) : totalTokens(before.tokens) > 0;
+  };
+  if (previous.some(fell)) return undefined;
+  return current.map((now) => {
+    const before = previous.find(({ model }) => model === now.model);
+    if (!before) return now;
+    const usd = now.usd === null || before.usd === null ? null : Math.max(0, now.usd - before.usd);
+    return {
+      model: now.model,
+      tokens: remainderOf(now.tokens, before.tokens),
+      webSearches: Math.max(0, now.webSearches - before.webSearches),
+      usd,
+    };
+  });
+}
+
+function growthSince(reading: Reading, previous: readonly Entry[], startTime: number | undefined): Entry[] {
+  if (reading.growth) return reading.growth;
+  const newCounter = reading.startTime !== undefined && startTime !== undefined && reading.startTime !== startTime;
+  const grown = newCounter || reading.restarted ? undefined : since(reading.entries, previous);
+  if (!grown) return reading.entries;
+  // A larger total proves nothing. Growth that cannot hold the reading's own turn shows a new process.
+  const tokens = sumTokens(grown);
+  const tooSmall =
+    reading.restarted === undefined && reading.turn && totalTokens(tokens) > 0 && !coversTokens(tokens, reading.turn);
+  return tooSmall ? reading.entries : grown;
+}
+
+/** `baseline` is what the counter held before the first reading. */
+export function growthsOf(readings: readonly Observation[], baseline: readonly Entry[]): Growth[] {
+  let previous = baseline;
+  let startTime: number | undefined;
+  return readings.map((observation) => {
+    const reading = readingOf(observation);
+    const entries = growthSince(reading, previous, startTime);
+    previous = reading.entries;
+    startTime = reading.startTime ?? startTime;
+    return { reading: observation, entries };
+  });
+}
+
+/** Finds what a fork's counter took over from its parent. */
+export class Baselines {
+  readonly #requests: Requests;
+  readonly #own: Map<string | null, Observation[]>;
+  readonly #readings: Map<string | null, Observation[]>;
+
+  /** Both maps are by session, and the readings are in order. */
+  constructor(requests: Requests, own: Map<string | null, Observation[]>, readings: Map<string | null, Observation[]>) {
+    this.#requests = requests;
+    this.#own = own;
+    this.#readings = readings;
+  }
+
+  of(session: string | null, first: Observation): readonly Entry[] {
+    const { startTime } = readingOf(first);
+    const own = this.#own.get(session) ?? [];
+    const firstOwnMs = own.reduce((earliest, { timeMs }) => Math.min(earliest, timeMs), first.timeMs);
+    const isInherited = (candidate: Observation): boolean =>
+      candidate.timeMs <= firstOwnMs &&
+      (readingOf(candidate).startTime ?? startTime) === startTime &&
+      coversTokens(first.tokens, candidate.tokens);
+
+    const copied = this.#requests.copied.get(session) ?? [];
+    const lastCopy = latestOf(copied);
+    if (!lastCopy) return startTime ? this.#withoutCopies(session, first, isInherited) : [];
+    // After `/branch` the messages are copied, but the counter is new.
+    if (startTime === undefined || startTime > lastCopy.timeMs) return [];
+    // An heir is a sibling, whose readings hold its own requests too. The copies give the tokens, and not their cost.
+    if (this.#requests.heirs.has(lastCopy.session)) return asEntries(copied);
+    const inherited = this.#readings.get(lastCopy.session)?.findLast(isInherited);
+    if (inherited) return readingOf(inherited).entries;
+    return coversTokens(first.tokens, sumTokens([...copied, ...own.filter(({ timeMs }) => timeMs <= first.timeMs)]))
+      ? asEntries(copied)
+      : [];
+  }
+
+  /** A fork made after a compaction copies no request. Its start time and its arithmetic still give it away. */
+  #withoutCopies(
+    session: string | null,
+    first: Observation,
+    isInherited: (candidate: Observation) => boolean,
+  ): readonly Entry[] {
+    if (this.#readings.size === 1) return [];
+    const own = sumTokens((this.#own.get(session) ?? []).filter(({ timeMs }) => timeMs <= first.timeMs));
+    const unexplained = remainderOf(first.tokens, own);
+    const fits = (candidate: Observation): boolean =>
+      candidate.link === first.link &&
+      candidate.timeMs < first.timeMs &&
+      isInherited(candidate) &&
+      coversTokens(unexplained, candidate.tokens);
+    const candidates =
+      totalTokens(unexplained) === 0
+        ? []
+        : [...this.#readings].flatMap(([other, readings]) => (other === session ? [] : readings.filter(fits)));
+    const inherited = latestOf(candidates);
+    return inherited ? readingOf(inherited).entries : [];
+  }
+}
+
+function asEntries(requests: readonly Observation[]): Entry[] {
+  return [...groupBy(requests, counterModelOf)].map(([model, group]) => ({
+    model,
+    tokens: sumTokens(group),
+    webSearches: group.reduce((sum, request) => sum + request.webSearches, 0),
+    usd: null,
+  }));
+}

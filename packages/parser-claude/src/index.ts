@@ -1,0 +1,24 @@
+import { join } from "node:path";
+import { CONTRACT_VERSION, type Parser } from "@tollbook/core/parser";
+import { reconcile } from "./reconcile.js";
+import { stdout } from "./stdout.js";
+import { transcript } from "./transcript.js";
+
+export const claude: Parser = {
+  contractVersion: CONTRACT_VERSION,
+  harness: "claude",
+  formats: [transcript, stdout],
+  usualPlaces: ({ home, variables }) =>
+    (variables.CLAUDE_CONFIG_DIR
+      ? variables.CLAUDE_CONFIG_DIR.split(",")
+      : [join(home, ".claude"), join(home, ".config", "claude")]
+    )
+      .filter((root) => root.trim() !== "")
+      .map((root) => join(root.trim(), "projects")),
+  advice: "Claude Code deletes transcripts after 30 days by default; `tollbook ingest` keeps their usage.",
+  credentialFiles: [".credentials.json", ".claude.json"],
+  passOver: /\.jsonl\.(?:superseded-|compact\.tmp\.)[^/]*$/,
+  reconcile,
+};
+
+export default claude;

@@ -1,0 +1,99 @@
+import {
+  addTokens,
+  amount,
+  count,
+  entries,
+  NO_TOKENS,
+  type Observation,
+  type Observed,
+  type Sink,
+  sumTokens,
+  type Tokens,
+  text,
+  tokensKey,
+  totalTokens,
+} from "@tollbook/core/parser";
+
+/** One model's part of the counter. */
+export interface Entry {
+  model: string | null;
+  tokens: Tokens;
+  webSearches: number;
+  /** Null where the CLI marks its figure as a guess, or has none. */
+  usd: number | null;
+}
+
+/** The note on a reading of the counter. It is stored in ledgers. */
+export interface Reading {
+  entries: Entry[];
+  /** From a transcript: when the counter began. */
+  startTime?: number;
+  /** From stdout: the growth itself, where the version gives it. */
+  growth?: Entry[];
+  /** From stdout: the counter is known to have begun again, or known not to have. */
+  restarted?: boolean;
+  /** From stdout: the usage of the last turn alone. */
+  turn?: Tokens;
+}
+
+export const readingOf = (observation: Observation): Reading => observation.note as Reading;
+
+/** The counter files the million-token variant of a model under another name than its messages do. */
+export const withoutWindow = (model: string): string => (model.endsWith("]") ? model.replace(/\[1m\]$/i, "") : model);
+
+/** The counter goes by the model that was asked for, which a request's note holds. A gateway may answer with another. */
+export function counterModelOf({ note, model }: Observation): string | null {
+  const requested = (note as string | null) ?? model;
+  return requested === null ? null : withoutWindow(requested);
+}
+
+export const addUsd = (a: number | null, b: number | null): number | null => (a === null || b === null ? null : a + b);
+
+/** The entries of a `modelUsage` object. */
+export function entriesOf(modelUsage: unknown, guessed: boolean): Entry[] {
+  const byModel = new Map<string, Entry>();
+  for (const [name, usage] of entries(modelUsage)) {
+    const model = withoutWindow(text(name) ?? "");
+    const known = byModel.get(model) ?? { tokens: NO_TOKENS, webSearches: 0, usd: 0 };
+    const tokens = {
+      input: count(usage.inputTokens),
+      cacheRead: count(usage.cacheReadInputTokens),
+      cacheWrite: count(usage.cacheCreationInputTokens),
+      output: count(usage.outputTokens),
+      cacheWriteLong: count(usage.cacheCreationEphemeral1hInputTokens),
+      reasoning: count(usage.thinkingTokens),
+    };
+    byModel.set(model, {
+      model,
+      tokens: addTokens(known.tokens, tokens),
+      webSearches: known.webSearches + count(usage.webSearchRequests),
+      usd: addUsd(known.usd, guessed || usage.costBasis === "unknown" ? null : amount(usage.costUSD)),
+    });
+  }
+  return [...byModel.values()];
+}
+
+/** Whether a `modelUsage` object has entries that lack the counts. */
+export const hasDrifted = (modelUsage: unknown): boolean =>
+  entries(modelUsage).some(([, usage]) => usage.inputTokens === undefined || usage.outputTokens === undefined);
+
+/** Says whether there was anything to observe: crashes and `/clear` write readings of zero. */
+export function observeReading(
+  sink: Sink,
+  reading: Reading,
+  where: Pick<Observed, "session" | "timeMs" | "directory" | "branch">,
+): boolean {
+  const tokens = sumTokens(reading.entries);
+  const usd = reading.entries.reduce((sum, entry) => sum + (entry.usd ?? 0), 0);
+  if (totalTokens(tokens) === 0 && usd === 0) return false;
+  sink.observe("reading", {
+    ...where,
+    // Equal readings are one reading, in whichever file they stand.
+    id: `${where.session}:${totalTokens(tokens) > 0 ? tokensKey(tokens) : usd}`,
+    // A fork goes on with its parent's counter.
+    link: reading.startTime === undefined ? null : `counter-${reading.startTime}`,
+    tokens,
+    note: reading,
+  });
+  return true;
+}

@@ -1,0 +1,152 @@
+import {
+  amount,
+  count,
+  isPresent,
+  items,
+  type Observed,
+  type Picked,
+  type Sink,
+  type Tokens,
+  text,
+} from "@tollbook/core/parser";
+
+const COUNTS = {
+  input_tokens: true,
+  cache_read_input_tokens: true,
+  cache_creation_input_tokens: true,
+  output_tokens: true,
+  cache_creation: { ephemeral_1h_input_tokens: true },
+} as const;
+
+export const USAGE = {
+  ...COUNTS,
+  output_tokens_details: { thinking_tokens: true },
+  server_tool_use: { web_search_requests: true },
+  speed: true,
+  service_tier: true,
+  inference_geo: true,
+  iterations: [{ ...COUNTS, type: true, model: true }],
+} as const;
+
+export const MESSAGE = { id: true, model: true, stop_reason: true, usage: USAGE } as const;
+
+export type Message = Picked<typeof MESSAGE>;
+
+/** Errors and filler that the CLI writes itself. */
+const SYNTHETIC_MODEL = "<synthetic>";
+
+/** What the line around a message says of it. */
+export interface Envelope {
+  session: string | null;
+  /** The session that a fork copied it from. */
+  origin: string | null;
+  agent: string | null;
+  requestedModel: string | null;
+  directory: string | null;
+  branch: string | null;
+  timeMs: number | null;
+  /** Stands in for a missing message id. */
+  lineId: string | null;
+  costUsd: unknown;
+}
+
+export function tokensOf(usage: Picked<typeof COUNTS> & Pick<Picked<typeof USAGE>, "output_tokens_details">): Tokens {
+  return {
+    input: count(usage.input_tokens),
+    cacheRead: count(usage.cache_read_input_tokens),
+    cacheWrite: count(usage.cache_creation_input_tokens),
+    output: count(usage.output_tokens),
+    cacheWriteLong: count(usage.cache_creation?.ephemeral_1h_input_tokens),
+    reasoning: count(usage.output_tokens_details?.thinking_tokens),
+  };
+}
+
+/** Null where the value means list price. */
+const modifier = (value: unknown): string | null =>
+  value === "standard" || value === "not_available" || value === "global" ? null : text(value);
+
+/** Observes the responses of one log. */
+export class Responses {
+  readonly #sink: Sink;
+  #lastId: unknown;
+  #lastFinal = false;
+  #lastTokens: Tokens | undefined;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+  }
+
+  /**
+   * A response is written once for each of its content blocks. Whether this copy adds nothing to the
+   * one before it: about half of all assistant lines, which then need no further work.
+   */
+  repeats({ id, stop_reason, usage }: Message): boolean {
+    const last = this.#lastTokens;
+    return (
+      last !== undefined &&
+      usage?.output_tokens === last.output &&
+      usage.input_tokens === last.input &&
+      (usage.cache_read_input_tokens ?? 0) === last.cacheRead &&
+      (usage.cache_creation_input_tokens ?? 0) === last.cacheWrite &&
+      isPresent(stop_reason) === this.#lastFinal &&
+      items(usage.iterations).length < 2 &&
+      isPresent(id) &&
+      id === this.#lastId
+    );
+  }
+
+  observe(message: Message, envelope: Envelope): void {
+    const { usage } = message;
+    const model = text(message.model);
+    if (model === SYNTHETIC_MODEL) return;
+    const id = text(message.id) ?? envelope.lineId;
+    const whole = isPresent(usage?.input_tokens) && isPresent(usage?.output_tokens);
+    if (!whole || id === null) this.#sink.drift(envelope.session);
+    if (!usage || id === null) return;
+
+    const tokens = tokensOf(usage);
+    const speed = modifier(usage.speed);
+    const tier = modifier(usage.service_tier);
+    const final = isPresent(message.stop_reason);
+    const request: Observed = {
+      id,
+      session: envelope.session,
+      link: envelope.origin,
+      agent: envelope.agent,
+      model,
+      tokens,
+      serviceTier: speed !== null && tier !== null ? `${speed}+${tier}` : (speed ?? tier),
+      region: modifier(usage.inference_geo),
+      webSearches: count(usage.server_tool_use?.web_search_requests),
+      reportedUsd: amount(envelope.costUsd),
+      // Until a response has a stop reason, its output count is a placeholder.
+      lowerBound: !final,
+      directory: envelope.directory,
+      branch: envelope.branch,
+      timeMs: envelope.timeMs,
+      note: envelope.requestedModel,
+    };
+    this.#sink.observe("usage", request);
+    if (items(usage.iterations).length > 0) this.#observeAdvisors(usage, request);
+    this.#lastId = id;
+    this.#lastFinal = final;
+    this.#lastTokens = tokens;
+  }
+
+  /** An advisor's pass is not in the response's own counts, and runs on another model. */
+  #observeAdvisors(usage: Picked<typeof USAGE>, request: Observed): void {
+    let passes = 0;
+    for (const pass of items(usage.iterations)) {
+      if (pass?.type !== "advisor_message") continue;
+      const own = { id: `${request.id}:advisor-${++passes}`, model: text(pass.model), tokens: tokensOf(pass) };
+      this.#sink.observe("usage", {
+        ...request,
+        ...own,
+        serviceTier: null,
+        webSearches: 0,
+        reportedUsd: null,
+        note: null,
+      });
+    }
+  }
+}

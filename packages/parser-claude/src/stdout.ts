@@ -1,0 +1,191 @@
+import {
+  amount,
+  isObject,
+  isPresent,
+  type JsonReader,
+  jsonFormat,
+  NO_TOKENS,
+  type Picked,
+  type Sink,
+  type SkipRule,
+  text,
+  time,
+} from "@tollbook/core/parser";
+import { entriesOf, hasDrifted, observeReading, type Reading, withoutWindow } from "./reading.js";
+import { MESSAGE, type Message, Responses, tokensOf, USAGE } from "./response.js";
+
+const FIELDS = {
+  type: true,
+  subtype: true,
+  session_id: true,
+  sessionId: true,
+  uuid: true,
+  timestamp: true,
+  written_at: true,
+  parent_tool_use_id: true,
+  message: MESSAGE,
+  cwd: true,
+  model: true,
+  claude_code_version: true,
+  tools: true,
+  api_message_id: true,
+  event: { type: true, message: MESSAGE, delta: { stop_reason: true }, usage: USAGE },
+  total_cost_usd: true,
+  total_cost: true,
+  cost_usd: true,
+  usage: USAGE,
+  modelUsage: true,
+  model_usage_since_last_result: true,
+  result_index: true,
+} as const;
+
+type Line = Picked<typeof FIELDS>;
+
+const SKIP: SkipRule = {
+  head: /\{"type":"(?:user"|stream_event","event":\{"type":"content_block_)/y,
+  unlessHolding: ['"usage":{', '"modelUsage":{', '"subtype":"init"'],
+};
+
+/** From 2.1.277 on, a resumed process goes on from the counter that the last one left. */
+function carriesOn(version: string): boolean {
+  const [major = 0, minor = 0, patch = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
+  return (major - 2 || minor - 1 || patch - 277) >= 0;
+}
+
+const isResult = (line: Line): boolean =>
+  line.type === "result" &&
+  [line.total_cost_usd, line.total_cost, line.cost_usd, line.modelUsage, line.uuid && line.usage?.input_tokens].some(
+    isPresent,
+  );
+
+class StdoutReader implements JsonReader<typeof FIELDS> {
+  readonly skip = SKIP;
+  readonly #sink: Sink;
+  readonly #responses: Responses;
+  /** By subagent: the response that partial messages are being written for. */
+  readonly #streaming = new Map<unknown, Message>();
+  #init: Line | undefined;
+  /** The id of a run that has logged no counts yet. */
+  #openRun: string | undefined;
+  #latestMs: number | null = null;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+    this.#responses = new Responses(sink);
+  }
+
+  read(line: Line): void {
+    if (line.type === "assistant") this.#readResponse(line, line.message ?? {});
+    else if (line.type === "stream_event") this.#readEvent(line);
+    else if (line.type === "result") this.#readResult(line);
+    else if (line.subtype === "init") this.#readInit(line);
+    else if (line.type !== "user" && isPresent(line.message?.model)) this.#sink.drift(text(line.session_id));
+  }
+
+  #initOf(line: Line): Line | undefined {
+    return this.#init?.session_id === line.session_id ? this.#init : undefined;
+  }
+
+  #timeOf(line: Line): number | null {
+    this.#latestMs = time(line.timestamp ?? line.written_at) ?? this.#latestMs;
+    return this.#latestMs;
+  }
+
+  #readInit(line: Line): void {
+    const session = text(line.session_id);
+    if (!this.#initOf(line)) this.#latestMs = null;
+    this.#init = line;
+    this.#openRun = `${text(line.uuid) ?? session}:run`;
+    this.#sink.observe("start", {
+      id: this.#openRun,
+      session,
+      model: text(line.model),
+      directory: text(line.cwd),
+      timeMs: this.#timeOf(line),
+    });
+  }
+
+  #closeRun(line: Line): void {
+    if (this.#openRun === undefined || !this.#initOf(line)) return;
+    this.#sink.observe("finish", { id: this.#openRun, session: text(line.session_id), timeMs: this.#latestMs });
+    this.#openRun = undefined;
+  }
+
+  #readResponse(line: Line, message: Message): void {
+    const timeMs = this.#timeOf(line);
+    if (this.#responses.repeats(message)) return;
+    this.#responses.observe(message, {
+      session: text(line.session_id),
+      origin: null,
+      agent: text(line.parent_tool_use_id),
+      requestedModel: null,
+      directory: text(this.#initOf(line)?.cwd),
+      branch: null,
+      timeMs,
+      lineId: text(line.uuid),
+      costUsd: null,
+    });
+    this.#closeRun(line);
+  }
+
+  /** The last partial message of a response has its final counts. */
+  #readEvent(line: Line): void {
+    const { event } = line;
+    if (event?.type === "message_start" && event.message) {
+      this.#streaming.set(line.parent_tool_use_id, event.message);
+      this.#readResponse(line, event.message);
+    } else if (event?.type === "message_delta" && event.usage) {
+      const started = this.#streaming.get(line.parent_tool_use_id);
+      const opening =
+        isPresent(line.api_message_id) && line.api_message_id !== started?.id ? { id: line.api_message_id } : started;
+      if (!opening) return;
+      const given = Object.entries(event.usage).filter(([, value]) => isPresent(value));
+      const usage = { input_tokens: 0, ...(opening as Message).usage, ...Object.fromEntries(given) };
+      this.#readResponse(line, { ...opening, stop_reason: event.delta?.stop_reason ?? "delta", usage });
+    }
+  }
+
+  #readResult(line: Line): void {
+    const session = text(line.session_id);
+    const init = this.#initOf(line);
+    const where = { session, timeMs: this.#timeOf(line), directory: text(init?.cwd) };
+    const turn = line.usage ? tokensOf(line.usage) : NO_TOKENS;
+    const reading: Reading = { entries: entriesOf(line.modelUsage, false), turn };
+    if (hasDrifted(line.modelUsage)) this.#sink.drift(session);
+    if (isObject(line.model_usage_since_last_result))
+      reading.growth = entriesOf(line.model_usage_since_last_result, false);
+
+    const version = text(init?.claude_code_version);
+    if (version !== null && carriesOn(version)) reading.restarted = false;
+    else if (isPresent(line.result_index) && (version !== null || line.result_index !== 0))
+      reading.restarted = line.result_index === 0;
+
+    if (reading.entries.length === 0) {
+      // Versions with no `modelUsage` give one turn's tokens, or only dollars.
+      const model = text(init?.model);
+      const usd = amount(line.total_cost_usd ?? line.total_cost ?? line.cost_usd);
+      reading.entries = [{ model: model && withoutWindow(model), tokens: turn, webSearches: 0, usd }];
+      reading.growth = reading.entries;
+    }
+    observeReading(this.#sink, reading, where);
+    this.#closeRun(line);
+  }
+}
+
+export const stdout = jsonFormat({
+  name: "stdout",
+  fields: FIELDS,
+  recognise(line) {
+    // Amp and Cursor imitate this stream.
+    if (typeof line.session_id !== "string" || line.session_id.startsWith("T-") || line.sessionId !== undefined)
+      return false;
+    if (line.type === "system" && line.subtype === "init")
+      return isPresent(line.claude_code_version) || isPresent(line.tools);
+    if (line.type === "result") return isResult(line);
+    return (
+      typeof line.type === "string" &&
+      (isPresent(line.uuid) || isPresent(line.message?.id) || line.type === "stream_event")
+    );
+  },
+  open: (sink) => new StdoutReader(sink),
+});

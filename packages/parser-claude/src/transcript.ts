@@ -1,0 +1,133 @@
+import {
+  isObject,
+  isPresent,
+  type JsonReader,
+  jsonFormat,
+  type Picked,
+  type Sink,
+  type SkipRule,
+  stemOf,
+  text,
+  time,
+} from "@tollbook/core/parser";
+import { entriesOf, hasDrifted, observeReading } from "./reading.js";
+import { MESSAGE, type Message, Responses } from "./response.js";
+
+const FIELDS = {
+  type: true,
+  isSidechain: true,
+  timestamp: true,
+  sessionId: true,
+  session_id: true,
+  requestSessionId: true,
+  forkedFrom: { sessionId: true },
+  agentId: true,
+  uuid: true,
+  cwd: true,
+  gitBranch: true,
+  requestedModel: true,
+  costUSD: true,
+  message: MESSAGE,
+  data: { agentId: true, message: { timestamp: true, message: MESSAGE } },
+  startTime: true,
+  modelUsage: true,
+  hasUnknownModelCost: true,
+} as const;
+
+type Line = Picked<typeof FIELDS>;
+
+const BOOKKEEPING =
+  "last-prompt|api-request(?:-[a-z]+)?|file-history-snapshot|atis-latch|tools-used|call-started|mode|permission-mode|ai-title|custom-title|agent-name|summary";
+/** Line types that show a transcript for what it is, although they are no part of the conversation. */
+const OWN_TYPE = new RegExp(`^(?:cost-state|queue-operation|${BOOKKEEPING})$`);
+
+const SKIP: SkipRule = {
+  // Only scalars may come before the key that decides, so that key is the line's own and not a nested one.
+  head: new RegExp(
+    String.raw`\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|null|true|false),)*?(?:"type":"(?:user|${BOOKKEEPING})"|"attachment":\{)`,
+    "y",
+  ),
+  unlessHolding: ['{"parentUuid":', '"totalCostUSD":'],
+};
+
+class TranscriptReader implements JsonReader<typeof FIELDS> {
+  readonly skip = SKIP;
+  readonly #sink: Sink;
+  readonly #responses: Responses;
+  /** The last line that shows activity. A reading has no time or place of its own. */
+  #latest: Line | undefined;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+    this.#responses = new Responses(sink);
+  }
+
+  read(line: Line): void {
+    const { type } = line;
+    if (type === "assistant") {
+      this.#readResponse(line, line.message ?? {}, line.agentId, line.timestamp);
+      this.#latest = line;
+    } else if (type === "progress") {
+      const { agentId, message: wrapped } = line.data ?? {};
+      if (wrapped?.message?.usage)
+        this.#readResponse(line, wrapped.message, agentId, wrapped.timestamp ?? line.timestamp);
+    } else if (type === "cost-state") {
+      this.#readCounter(line);
+    } else if (type === "system") {
+      this.#latest = line;
+    } else if (type !== "user" && isPresent(line.message?.model) && !OWN_TYPE.test(type as string)) {
+      this.#sink.drift(this.#sessionOf(line));
+    }
+  }
+
+  #sessionOf(line: Line): string {
+    return text(line.sessionId) ?? stemOf(this.#sink.path);
+  }
+
+  #readResponse(line: Line, message: Message, agentId: unknown, timestamp: unknown): void {
+    if (this.#responses.repeats(message)) return;
+    const session = this.#sessionOf(line);
+    const origin = text(line.requestSessionId) ?? text(line.forkedFrom?.sessionId);
+    this.#responses.observe(message, {
+      session,
+      origin: origin === session ? null : origin,
+      agent: text(agentId) ?? (line.isSidechain === true ? "sidechain" : null),
+      requestedModel: text(line.requestedModel),
+      directory: text(line.cwd),
+      branch: text(line.gitBranch),
+      timeMs: time(timestamp),
+      lineId: text(line.uuid),
+      costUsd: line.costUSD,
+    });
+  }
+
+  #readCounter(line: Line): void {
+    const session = this.#sessionOf(line);
+    if (!isObject(line.modelUsage) || hasDrifted(line.modelUsage)) this.#sink.drift(session);
+    const startTime = time(line.startTime);
+    const latest = this.#latest?.sessionId === line.sessionId ? this.#latest : undefined;
+    const reading = {
+      entries: entriesOf(line.modelUsage, line.hasUnknownModelCost === true),
+      startTime: startTime ?? 0,
+    };
+    const timeMs = time(latest?.timestamp) ?? startTime;
+    observeReading(this.#sink, reading, {
+      session,
+      timeMs,
+      directory: text(latest?.cwd),
+      branch: text(latest?.gitBranch),
+    });
+  }
+}
+
+export const transcript = jsonFormat({
+  name: "transcript",
+  fields: FIELDS,
+  recognise(line) {
+    if (typeof line.type !== "string" || (line.session_id !== undefined && line.sessionId === undefined)) return false;
+    if (line.type === "assistant")
+      return isPresent(line.message?.id) || isPresent(line.isSidechain) || isPresent(line.message?.usage);
+    return typeof line.sessionId === "string" && (isPresent(line.isSidechain) || OWN_TYPE.test(line.type));
+  },
+  open: (sink) => new TranscriptReader(sink),
+});

@@ -1,0 +1,43 @@
+import { isPresent, jsonFormat, type Observed, stemOf, text, tokensKey } from "@tollbook/core/parser";
+import { hasCounts, INFO, lastRequest, TokenCounts, tokensOf, USAGE } from "./usage.js";
+
+/** `codex exec --json` up to 0.39. It names no thread, so the file's name stands for one. */
+export const oldStdout = jsonFormat({
+  name: "old stdout",
+  fields: { workdir: true, model: true, provider: true, id: true, msg: { type: true, info: INFO, ...USAGE } },
+  recognise: (line) =>
+    (isPresent(line.id) && typeof line.msg?.type === "string") ||
+    [line.workdir, line.model, line.provider].every(isPresent),
+  open(sink) {
+    const session = stemOf(sink.path);
+    let run: Omit<Observed, "id"> = { session };
+    let counts = new TokenCounts();
+    let runs = 0;
+    let requests = 0;
+    return {
+      read({ workdir, model, provider, msg }) {
+        if (!msg) {
+          run = { session, model: text(model), provider: text(provider), directory: text(workdir) };
+          counts = new TokenCounts();
+          requests = 0;
+          runs++;
+        }
+        const mark = { ...run, id: `${session}:run-${runs}` };
+        if (msg?.type === "task_started") sink.observe("start", mark);
+        if (msg?.type !== "token_count" || msg.info === null) return;
+
+        const { total_token_usage: total, last_token_usage: last } = msg.info ?? {};
+        if (hasCounts(total) && hasCounts(last)) {
+          const request = counts.advances(total) && lastRequest(total, last, `run-${runs}`);
+          if (request) sink.observe("usage", { ...run, ...request });
+        } else if (hasCounts(msg)) {
+          const tokens = tokensOf(msg);
+          sink.observe("usage", { ...run, id: `run-${runs}:${++requests}:${tokensKey(tokens)}`, tokens });
+        } else {
+          return sink.drift(session);
+        }
+        sink.observe("finish", mark);
+      },
+    };
+  },
+});

@@ -1,0 +1,58 @@
+import { count, damaged, isPresent, type Picked, type Tokens, tokensKey, totalTokens } from "@tollbook/core/parser";
+
+export const USAGE = {
+  input_tokens: true,
+  cached_input_tokens: true,
+  cache_write_input_tokens: true,
+  output_tokens: true,
+  reasoning_output_tokens: true,
+} as const;
+
+export const INFO = { total_token_usage: USAGE, last_token_usage: USAGE } as const;
+
+export type Usage = Picked<typeof USAGE>;
+
+export const hasCounts = (usage: Usage | null | undefined): usage is Usage =>
+  isPresent(usage?.input_tokens) && isPresent(usage?.output_tokens);
+
+/** `input_tokens` is the whole prompt, and `output_tokens` has the reasoning in it. */
+export function tokensOf(usage: Usage): Tokens {
+  const cacheRead = count(usage.cached_input_tokens);
+  const cacheWrite = count(usage.cache_write_input_tokens);
+  const input = count(usage.input_tokens) - cacheRead - cacheWrite;
+  if (input < 0) throw damaged("more input is cached than there is input");
+  return {
+    input,
+    cacheRead,
+    cacheWrite,
+    output: count(usage.output_tokens),
+    cacheWriteLong: 0,
+    reasoning: count(usage.reasoning_output_tokens),
+  };
+}
+
+/** Follows `token_count` events, which repeat themselves and whose totals can restart. */
+export class TokenCounts {
+  #total: Usage | undefined;
+
+  /** Takes note of a total, and says whether it differs from the one before. */
+  advances(total: Usage): boolean {
+    const previous = this.#total;
+    this.#total = total;
+    return (
+      !previous ||
+      count(total.output_tokens) !== count(previous.output_tokens) ||
+      count(total.input_tokens) !== count(previous.input_tokens) ||
+      count(total.cached_input_tokens) !== count(previous.cached_input_tokens) ||
+      count(total.cache_write_input_tokens) !== count(previous.cache_write_input_tokens)
+    );
+  }
+}
+
+/** The request that an event reports, with an id that is unique under `scope`. Undefined if it reports none. */
+export function lastRequest(total: Usage, last: Usage, scope: string): { id: string; tokens: Tokens } | undefined {
+  const tokens = tokensOf(last);
+  return totalTokens(tokens) === 0
+    ? undefined
+    : { id: `${scope}:${tokensKey(tokensOf(total))}:${tokensKey(tokens)}`, tokens };
+}
