@@ -1,0 +1,85 @@
+import {
+  isPresent,
+  jsonFormat,
+  type Observed,
+  type Picked,
+  type SkipRule,
+  type Tokens,
+  text,
+} from "@tollbook/core/parser";
+import { type Note, requestId, tokensOf } from "./usage.js";
+
+const USAGE = {
+  input_tokens: true,
+  cache_read_input_tokens: true,
+  cache_creation_input_tokens: true,
+  output_tokens: true,
+} as const;
+const NOTE: Note = { stream: true };
+const SKIP: SkipRule = {
+  head: /\{"type":"user"/y,
+  unlessHolding: ['{"type":"assistant"', '{"type":"system"', '{"type":"result"'],
+};
+
+function streamTokens(usage: Picked<typeof USAGE>): Tokens | undefined {
+  if (!isPresent(usage.input_tokens) || !isPresent(usage.output_tokens)) return undefined;
+  return tokensOf(
+    usage.input_tokens,
+    usage.cache_read_input_tokens,
+    usage.cache_creation_input_tokens,
+    usage.output_tokens,
+  );
+}
+
+/** `amp -x --stream-json`. */
+export const stdout = jsonFormat({
+  name: "stdout",
+  fields: {
+    type: true,
+    subtype: true,
+    session_id: true,
+    cwd: true,
+    parent_tool_use_id: true,
+    message: { model: true, usage: USAGE },
+    usage: USAGE,
+  },
+  recognise: ({ type, session_id }) =>
+    typeof type === "string" && typeof session_id === "string" && session_id.startsWith("T-"),
+  open(sink) {
+    let run: Observed | undefined;
+    let runs = 0;
+    let answered = false;
+    let measured = false;
+    return {
+      skip: SKIP,
+      read({ type, subtype, session_id, cwd, parent_tool_use_id, message, usage }) {
+        const session = text(session_id) as string;
+        const where = { session, directory: run?.session === session ? run.directory : null, note: NOTE };
+        if (type === "system" && subtype === "init") {
+          run = { ...where, id: `${session}:run-${++runs}`, directory: text(cwd) };
+          [answered, measured] = [false, false];
+          sink.observe("start", run);
+        } else if (type === "assistant") {
+          answered = true;
+          if (!message?.usage) return;
+          const tokens = streamTokens(message.usage);
+          if (!tokens) return sink.drift(session);
+          measured = true;
+          sink.observe("usage", {
+            ...where,
+            id: requestId(session, tokens),
+            agent: text(parent_tool_use_id),
+            model: text(message.model),
+            tokens,
+          });
+        } else if (type === "result") {
+          const tokens = !measured && usage && streamTokens(usage);
+          if (tokens)
+            sink.observe("usage", { ...where, id: `${requestId(session, tokens)}:result`, detail: "total", tokens });
+          else if (answered && !measured) sink.drift(session);
+          if (run) sink.observe("finish", run);
+        }
+      },
+    };
+  },
+});

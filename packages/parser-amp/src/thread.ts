@@ -1,0 +1,221 @@
+import {
+  amount,
+  directoryOfUrl,
+  groupBy,
+  isPresent,
+  items,
+  jsonFormat,
+  type Observed,
+  repositoryName,
+  type Sink,
+  text,
+  time,
+  totalTokens,
+} from "@tollbook/core/parser";
+import { type Block, type ChargeEvent, type Message, THREAD, type Thread, type ThreadUsage } from "./thread-fields.js";
+import { type Note, requestId, tokensOf } from "./usage.js";
+
+const CREDITS_PER_USD = 100;
+const COPIED: Note = { copied: true };
+
+/** The client writes 0 when it cannot fetch the charge, so 0 is no figure. */
+function usdOf(charges: readonly { credits?: unknown }[]): number | null {
+  const credits = charges.reduce((sum, charge) => sum + (amount(charge.credits) ?? 0), 0);
+  return credits > 0 ? credits / CREDITS_PER_USD : null;
+}
+
+const usageTokens = (usage: ThreadUsage) =>
+  tokensOf(usage.inputTokens, usage.cacheReadInputTokens, usage.cacheCreationInputTokens, usage.outputTokens);
+
+/** One thread document. Usage stands in its messages, in their tool results and in its list of charges, and the three overlap. */
+class ThreadReader {
+  readonly #sink: Sink;
+  readonly #thread: Thread;
+  readonly #id: string;
+  readonly #root: string;
+  readonly #origin: string | null;
+  readonly #place: Pick<Observed, "directory" | "project" | "branch">;
+  readonly #events: ChargeEvent[];
+  readonly #eventsByMessage: Map<unknown, ChargeEvent[]>;
+  readonly #eventsByTool: Map<unknown, ChargeEvent[]>;
+  readonly #joined = new Set<ChargeEvent>();
+  readonly #occurrences = new Map<string, number>();
+  #promptMs: number | null;
+  #copying = false;
+
+  constructor(sink: Sink, thread: Thread) {
+    const initial = thread.env?.initial;
+    const [tree] = items(initial?.trees);
+    this.#sink = sink;
+    this.#thread = thread;
+    this.#id = text(thread.id) as string;
+    this.#root = text(thread.mainThreadID) ?? this.#id;
+    this.#origin = text(thread.originThreadID);
+    this.#place = {
+      directory: directoryOfUrl(text(tree?.uri)) ?? text(initial?.workingDirectory),
+      project: repositoryName(text(tree?.repository?.url)),
+      branch: text(tree?.repository?.ref)?.replace(/^refs\/heads\//, ""),
+    };
+    this.#events = items(thread.usageLedger?.events).filter((event) => event !== null);
+    // A tool's event names the message that called the tool, so only an inference may be joined by that.
+    this.#eventsByMessage = groupBy(
+      this.#events.filter((event) => event.operationType === "inference"),
+      (event) => event.toMessageId,
+    );
+    this.#eventsByTool = groupBy(
+      this.#events.filter((event) => event.operationType !== "inference" && isPresent(event.toolUseID)),
+      (event) => event.toolUseID,
+    );
+    this.#promptMs = time(thread.created);
+  }
+
+  read(): void {
+    const sink = this.#sink;
+    const { mainThreadID, forkPointIndex, messages } = this.#thread;
+    sink.observe("session", {
+      ...this.#place,
+      id: this.#id,
+      session: this.#id,
+      parent: text(mainThreadID),
+      link: this.#origin,
+      timeMs: this.#promptMs,
+    });
+    const lastCopy = this.#origin !== null && typeof forkPointIndex === "number" ? forkPointIndex : -1;
+    items(messages).forEach((message, index) => {
+      this.#copying = index <= lastCopy;
+      if (message) sink.row("messages", index, () => this.#readMessage(message, index));
+    });
+    this.#copying = false;
+    this.#events.forEach((event, index) => {
+      if (!this.#joined.has(event)) sink.row("usageLedger.events", index, () => this.#readLoneEvent(event, index));
+    });
+    const responses = items(messages).filter((message) => message?.role === "assistant");
+    if (
+      !responses.some((message) => message?.usage) &&
+      responses.some((message) => message?.state?.type === "complete") &&
+      this.#events.length === 0
+    )
+      sink.drift(this.#root);
+  }
+
+  #readMessage(message: Message, index: number): void {
+    if (message.role !== "assistant") {
+      this.#promptMs = time(message.meta?.sentAt) ?? this.#promptMs;
+      for (const block of items(message.content)) if (block?.run?.["~debug"]) this.#readToolResult(block, index);
+      return;
+    }
+    const { usage } = message;
+    if (!usage) {
+      this.#markLost(`${index}`);
+      return;
+    }
+    // Message ids start again after a fork, and the charges are not copied.
+    const candidates = (this.#copying ? undefined : this.#eventsByMessage.get(message.messageId))?.filter(
+      (event) => !this.#joined.has(event),
+    );
+    const event = candidates?.find(({ tokens }) => tokens?.output === usage.outputTokens) ?? candidates?.at(-1);
+    if (event) this.#joined.add(event);
+    this.#observe(usage, event, usdOf([event ?? usage]));
+  }
+
+  #readToolResult({ toolUseID, run }: Block, index: number): void {
+    const debug = run?.["~debug"];
+    const all = items(debug?.inferences).flatMap((inference) => inference?.usage ?? []);
+    const usages = all.filter((usage) => totalTokens(usageTokens(usage)) > 0 || !isPresent(usage.outputTokens));
+    // Some builds log a subagent's requests as zeros.
+    if (usages.length < all.length) this.#markLost(`${index}`, text(debug?.threadID));
+    if (usages.length === 0) return;
+
+    const events = (this.#copying ? undefined : this.#eventsByTool.get(toolUseID)) ?? [];
+    for (const event of events) this.#joined.add(event);
+    const eventUsd = usdOf(events);
+    const weigh = usages.every((usage) => usdOf([usage]) !== null)
+      ? (usage: ThreadUsage) => usdOf([usage]) as number
+      : (usage: ThreadUsage) => totalTokens(usageTokens(usage));
+    const weight = usages.reduce((sum, usage) => sum + weigh(usage), 0) || 1;
+    const child = text(debug?.threadID) ?? text(events[0]?.subagentThreadID);
+    for (const usage of usages) {
+      const usd = events.length === 0 ? usdOf([usage]) : eventUsd && eventUsd * (weigh(usage) / weight);
+      this.#observe(usage, events[0], usd, child === null ? undefined : { child, tool: text(toolUseID) ?? "" });
+    }
+  }
+
+  #observe(
+    usage: ThreadUsage,
+    event: ChargeEvent | undefined,
+    reportedUsd: number | null,
+    subagent?: { child: string; tool: string },
+  ): void {
+    const session = this.#copying ? (this.#origin as string) : this.#id;
+    if (!isPresent(usage.inputTokens) || !isPresent(usage.outputTokens)) {
+      this.#sink.drift(session);
+      return;
+    }
+    const tokens = usageTokens(usage);
+    const key = requestId(this.#copying ? session : this.#root, tokens);
+    const occurrence = (this.#occurrences.get(key) ?? 0) + 1;
+    this.#occurrences.set(key, occurrence);
+    const note = this.#copying ? COPIED : null;
+    this.#sink.observe("usage", {
+      id: `${key}${occurrence > 1 ? `:${occurrence}` : ""}${subagent ? ":summary" : ""}`,
+      session,
+      link: subagent?.child,
+      agent: subagent?.child,
+      model: text(usage.model) ?? text(event?.model),
+      detail: subagent ? "total" : "request",
+      tokens,
+      reportedUsd,
+      // A summary leaves out the cache counts.
+      lowerBound: subagent !== undefined,
+      directory: this.#place.directory,
+      project: this.#place.project,
+      branch: this.#place.branch,
+      timeMs: time(usage.timestamp) ?? time(event?.timestamp) ?? this.#promptMs,
+      note: subagent ? { ...note, summaryOf: subagent.tool } : note,
+    });
+  }
+
+  /** A title, say: a charge whose tokens are nowhere else. */
+  #readLoneEvent(event: ChargeEvent, index: number): void {
+    const child = text(event.subagentThreadID);
+    const note: Note | null =
+      child !== null
+        ? { summaryOf: text(event.toolUseID) ?? "" }
+        : event.operationType === "inference"
+          ? { orphaned: true }
+          : null;
+    this.#sink.observe("usage", {
+      ...this.#place,
+      id: `${this.#id}:${text(event.id) ?? `event-${index}`}`,
+      session: this.#id,
+      link: child,
+      agent: child,
+      model: text(event.model),
+      detail: isPresent(event.toolUseID) ? "total" : "request",
+      tokens: tokensOf(event.tokens?.input, 0, 0, event.tokens?.output),
+      reportedUsd: usdOf([event]),
+      lowerBound: note !== null,
+      timeMs: time(event.timestamp) ?? this.#promptMs,
+      note,
+    });
+  }
+
+  #markLost(place: string, child: string | null = null): void {
+    if (!this.#copying)
+      this.#sink.observe("start", {
+        ...this.#place,
+        id: `${this.#id}:message-${place}`,
+        session: this.#id,
+        link: child,
+        timeMs: this.#promptMs,
+      });
+  }
+}
+
+/** A thread file, or the output of `amp threads export`. */
+export const thread = jsonFormat({
+  name: "thread",
+  fields: THREAD,
+  recognise: ({ id, messages }) => typeof id === "string" && id.startsWith("T-") && Array.isArray(messages),
+  open: (sink) => ({ read: (document) => new ThreadReader(sink, document).read() }),
+});

@@ -1,0 +1,78 @@
+/* Cells as the dashboard writes them, and as a spreadsheet in any locale saves them again. */
+import { amount, count, damaged, time } from "@tollbook/core/parser";
+
+const GROUPED = /^\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0+)?$/;
+const SPREADSHEET_EPOCH_MS = Date.UTC(1899, 11, 30);
+const DAY_MS = 86_400_000;
+const LOCAL_DATE =
+  /^(\d{1,4})([./-])(\d{1,2})\2(\d{1,4}),?(?:[ T]+(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?)?(?:\s*(?:Z|UTC))?$/i;
+
+/** A blank count is 0. */
+export function countOf(cell: string): number {
+  const plain = Number(cell);
+  if (Number.isInteger(plain) && !cell.includes(".")) return count(plain);
+  const trimmed = cell.trim();
+  if (trimmed === "-") return 0;
+  const digits = GROUPED.test(trimmed)
+    ? trimmed.replace(/[.,]0{1,2}$/, "").replace(/\D/g, "")
+    : trimmed.replace(/[.,]0+$/, "");
+  return count(digits);
+}
+
+/** A word such as `Included` is no figure. A comma is a decimal point unless it can only be grouping. */
+export function usdOf(cell: string, delimiter: string): number | null {
+  if (!/\d/.test(cell)) return null;
+  const number = cell.replace(/US\$|USD|[$\s'’]/g, "");
+  if (!number.includes(",")) return amount(/^[\d.]+(?:e-?\d+)?$/i.test(number) ? Number(number) : number);
+  if (/^[1-9]\d{0,2},\d{3}$/.test(number) && delimiter === "\t")
+    throw damaged("the comma in a cost could be a decimal point or a thousands separator");
+  const groupsThousands =
+    /^[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/.test(number) && (delimiter === "," || !/^\d+,\d+$/.test(number));
+  return amount(groupsThousands ? number.replaceAll(",", "") : number.replaceAll(".", "").replace(",", "."));
+}
+
+/** What a date can mean. The two differ for `03/04/2026`; one is null where only the other order makes a date. */
+export interface DateReading {
+  dayFirst: number | null;
+  monthFirst: number | null;
+  /** How much of the time a spreadsheet has cut off: the span that the true time lies in. */
+  precisionMs: number;
+}
+
+/** Dates are in UTC, which a spreadsheet drops without converting. */
+export function dateOf(cell: string): DateReading {
+  const either = (timeMs: number | null, precisionMs: number): DateReading => ({
+    dayFirst: timeMs,
+    monthFirst: timeMs,
+    precisionMs,
+  });
+  if (cell.length === 24 && cell.endsWith("Z") && cell[10] === "T") return either(time(cell), 1);
+  const trimmed = cell.trim();
+  const parts = LOCAL_DATE.exec(trimmed);
+  if (!parts) {
+    if (/^\d{5}(?:[.,]\d+)?$/.test(trimmed))
+      return either(
+        SPREADSHEET_EPOCH_MS + Math.round(Number(trimmed.replace(",", ".")) * DAY_MS),
+        /[.,]/.test(trimmed) ? 1000 : DAY_MS,
+      );
+    const zoned = /(?:Z|[+-]\d\d:?\d\d|UTC|GMT)$/.test(trimmed) && trimmed.includes(":");
+    return either(
+      /\d{4}/.test(trimmed) && /[a-z:]/i.test(trimmed) ? time(zoned ? trimmed : `${trimmed} UTC`) : null,
+      trimmed.includes(":") ? 60_000 : DAY_MS,
+    );
+  }
+  const [, first = "", separator, second = "", third = "", hour, minute = "0", seconds, meridiem] = parts;
+  const hours = meridiem ? (Number(hour) % 12) + (meridiem.toLowerCase() === "pm" ? 12 : 0) : Number(hour ?? 0);
+  const clockMs = Math.round(((hours * 60 + Number(minute)) * 60 + Number(seconds?.replace(",", ".") ?? 0)) * 1000);
+  const precisionMs = hour === undefined ? DAY_MS : seconds === undefined ? 60_000 : seconds.length < 6 ? 1000 : 1;
+  const at = (year: string, month: string, day: string): number | null => {
+    const date = new Date(Date.UTC(Number(year.length === 2 ? `20${year}` : year), Number(month) - 1, Number(day)));
+    return date.getUTCMonth() === Number(month) - 1 && date.getUTCDate() === Number(day)
+      ? date.getTime() + clockMs
+      : null;
+  };
+  if (first.length === 4) return either(at(first, second, third), precisionMs);
+  // Nobody puts the month first with dots.
+  if (separator === ".") return either(at(third, second, first), precisionMs);
+  return { dayFirst: at(third, second, first), monthFirst: at(third, first, second), precisionMs };
+}

@@ -1,0 +1,90 @@
+import { damaged, type Sink, type TextFormat } from "@tollbook/core/parser";
+import { columnsOf, Rows } from "./rows.js";
+
+type Papa = typeof import("papaparse");
+
+const LONGEST_ROW = 1 << 16;
+
+const isHeader = (line: string): boolean =>
+  /(?<![a-z])date(?![a-z])/i.test(line) &&
+  /model/i.test(line) &&
+  !/^\s*[{[]/.test(line) &&
+  (/input.{1,2}w.o.cache.write/i.test(line) || /kind.+max.mode.+tokens.+cost/i.test(line));
+
+/** Whole lines, a chunk's worth at a time. No cell of an export holds a line break. */
+async function* linesOf(text: AsyncIterable<string>): AsyncIterable<string[]> {
+  let partial = "";
+  for await (const chunk of text) {
+    const whole = partial + chunk;
+    // A carriage return at the end may be half of a pair.
+    const lines = whole.split(/\r\n|\n|\r(?!$)/);
+    partial = (lines.pop() as string).slice(0, LONGEST_ROW + 1);
+    yield lines;
+  }
+  yield [partial.replace(/\r$/, "")];
+}
+
+/** The cells of each line, or undefined for a line that is not CSV. One stray quote must not swallow the lines after it. */
+function cellsOf(papa: Papa, lines: readonly string[], delimiter: string): (string[] | undefined)[] {
+  const { data, errors } = papa.parse<string[]>(lines.join("\n"), { delimiter, newline: "\n" });
+  if (errors.length === 0 && data.length === lines.length) return data;
+  return lines.length > 1
+    ? lines.flatMap((line) => cellsOf(papa, [line], delimiter))
+    : [errors.length > 0 ? undefined : []];
+}
+
+function rowsUnder(papa: Papa, header: string, sink: Sink): { rows: Rows; delimiter: string } | undefined {
+  const { data, meta } = papa.parse<string[]>(header);
+  const columns = columnsOf(data[0] ?? []);
+  if (
+    [columns.date, columns.model, columns.input, columns.cacheWrite, columns.cacheRead, columns.output].every(
+      (at) => at >= 0,
+    )
+  ) {
+    return { rows: new Rows(sink, columns, meta.delimiter), delimiter: meta.delimiter };
+  }
+  sink.problem(
+    "error",
+    "unusable-format",
+    "the export does not split its tokens into input, cache and output, so none can be counted; export the period again",
+  );
+  return undefined;
+}
+
+/** The CSV from the dashboard's Usage page. It covers the whole account, headless runs too. */
+export const dashboardExport: TextFormat = {
+  kind: "text",
+  name: "export",
+  overlaps: "stdout",
+  // A spreadsheet may have put a title above the header. Prose that quotes the header has no row under it that starts a cell with a digit.
+  recognise(head) {
+    const lines = head.split(/[\r\n]+/, 12);
+    const at = lines.findIndex(isHeader);
+    return at === 0 || (at > 0 && lines.slice(at + 1).some((line) => /(?:^|[,;\t|])"?\s*\d+"?\s*[,;\t|]/.test(line)));
+  },
+  async read(text, sink) {
+    const { default: papa } = await import("papaparse");
+    let table: { rows: Rows; delimiter: string } | undefined;
+    let lineNumber = 0;
+    for await (let lines of linesOf(text)) {
+      if (!table) {
+        const at = lines.findIndex(isHeader);
+        lineNumber += at < 0 ? lines.length : at + 1;
+        if (at < 0) continue;
+        table = rowsUnder(papa, lines[at] as string, sink);
+        if (!table) return;
+        lines = lines.slice(at + 1);
+      }
+      const { rows, delimiter } = table;
+      for (const [index, cells] of (lines.length > 0 ? cellsOf(papa, lines, delimiter) : []).entries()) {
+        const line = ++lineNumber;
+        sink.row(null, line, () => {
+          if (!cells || (lines[index] as string).length > LONGEST_ROW)
+            throw damaged("the row is cut short or is not valid CSV");
+          rows.read(cells, line);
+        });
+      }
+    }
+    table?.rows.end();
+  },
+};

@@ -1,0 +1,98 @@
+import { count, isPresent, jsonFormat, type Observed, type Picked, text, time, tokensKey } from "@tollbook/core/parser";
+
+const FIELDS = {
+  type: true,
+  subtype: true,
+  session_id: true,
+  cwd: true,
+  model: true,
+  apiKeySource: true,
+  timestamp_ms: true,
+  request_id: true,
+  duration_ms: true,
+  duration_api_ms: true,
+  usage: { inputTokens: true, cacheReadTokens: true, cacheWriteTokens: true, outputTokens: true },
+  // Only Claude Code and Amp, whose streams look the same, write these.
+  tools: true,
+  claude_code_version: true,
+  num_turns: true,
+  total_cost_usd: true,
+  uuid: true,
+} as const;
+
+type Line = Picked<typeof FIELDS>;
+
+function recognise(line: Line): boolean {
+  if (typeof line.session_id !== "string" || line.session_id.startsWith("T-") || isPresent(line.uuid)) return false;
+  if (line.type === "system" && line.subtype === "init")
+    return isPresent(line.apiKeySource) && !isPresent(line.tools) && !isPresent(line.claude_code_version);
+  if (line.type !== "result") return typeof line.type === "string" && isPresent(line.timestamp_ms);
+  return (
+    !isPresent(line.total_cost_usd) &&
+    (isPresent(line.usage?.inputTokens) || (isPresent(line.duration_api_ms) && !isPresent(line.num_turns)))
+  );
+}
+
+/** `--output-format stream-json` and `json`. A result covers its own invocation. */
+export const stdout = jsonFormat({
+  name: "stdout",
+  fields: FIELDS,
+  recognise,
+  open(sink) {
+    let run: Observed | undefined;
+    let runs = 0;
+    let latestMs: number | null = null;
+    const noteTime = (line: Line): void => {
+      latestMs = time(line.timestamp_ms) ?? latestMs;
+    };
+    return {
+      readOther: noteTime,
+      read(line) {
+        noteTime(line);
+        const session = text(line.session_id);
+        if (line.subtype === "init") {
+          run = {
+            id: `${session}:run-${++runs}`,
+            session,
+            model: text(line.model),
+            launchModel: "replaces",
+            directory: text(line.cwd),
+          };
+          sink.observe("start", run);
+        }
+        if (line.type !== "result") return;
+
+        const started = run?.session === session ? run : undefined;
+        const { usage } = line;
+        const tokens = {
+          input: count(usage?.inputTokens),
+          cacheRead: count(usage?.cacheReadTokens),
+          cacheWrite: count(usage?.cacheWriteTokens),
+          output: count(usage?.outputTokens),
+          cacheWriteLong: 0,
+          reasoning: 0,
+        };
+        const id = text(line.request_id) ?? `${session}:${Number(line.duration_ms)}:${tokensKey(tokens)}`;
+        const result: Observed = {
+          ...started,
+          id,
+          session,
+          launchModel: "replaces",
+          detail: "total",
+          timeMs: latestMs,
+        };
+        if (isPresent(usage?.inputTokens) && isPresent(usage?.outputTokens)) {
+          sink.observe("usage", { ...result, tokens });
+        } else {
+          sink.problem(
+            "warning",
+            "format-drift",
+            "a result has no usage; older builds print none, or the format may have changed",
+          );
+          sink.observe("unmeasured", result);
+        }
+        if (started) sink.observe("finish", { ...started, timeMs: latestMs });
+      },
+    };
+  },
+});

@@ -1,0 +1,142 @@
+import { resolve } from "node:path";
+import {
+  count,
+  isPresent,
+  items,
+  type JsonReader,
+  jsonFormat,
+  type Picked,
+  type Sink,
+  type SkipRule,
+  stemOf,
+  text,
+  time,
+} from "@tollbook/core/parser";
+import { type Note, tokensOf } from "./usage.js";
+
+const MESSAGE = {
+  id: true,
+  timestamp: true,
+  type: true,
+  model: true,
+  tokens: { input: true, cached: true, output: true, thoughts: true, tool: true },
+} as const;
+const FIELDS = {
+  ...MESSAGE,
+  sessionId: true,
+  projectHash: true,
+  startTime: true,
+  kind: true,
+  directories: true,
+  messages: [MESSAGE],
+  $set: { messages: [MESSAGE] },
+} as const;
+
+type Message = Picked<typeof MESSAGE>;
+type Line = Picked<typeof FIELDS>;
+
+/** Edits to the history are never replayed: what was spent stays spent. */
+const SKIP: SkipRule = {
+  head: /\{"(?:\$set":\{"(?:lastUpdated|summary)":"[^"]*"\}\}|\$patch"|\$rewindTo"|id":"[^"]*","timestamp":"[^"]*","type":"(?:user|info)")/y,
+  unlessHolding: ['Z","type":"gemini"', 'Z","lastUpdated":'],
+};
+
+const IMPORTED: Note = { imported: true };
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+class ChatReader implements JsonReader<typeof FIELDS> {
+  readonly skip = SKIP;
+  readonly #sink: Sink;
+  #session: string | undefined;
+  #startMs = 0;
+  #directory: string | null = null;
+  #last: Message | undefined;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+  }
+
+  read(line: Line): void {
+    if (line.type === "gemini") {
+      this.#readReply(line);
+      return;
+    }
+    if (isPresent(line.projectHash)) this.#readHeader(line);
+    items(line.messages).forEach((message, index) => {
+      if (message?.type === "gemini") this.#sink.row("messages", index, () => this.#readReply(message));
+    });
+    for (const message of items(line.$set?.messages))
+      if (message?.type === "gemini" && message.tokens) this.#readReply(message);
+  }
+
+  #readHeader({ sessionId, startTime, kind, directories }: Line): void {
+    const session = text(sessionId) as string;
+    if (session === this.#session) return;
+    // A subagent's chat lies in a folder named after its parent.
+    const [above, folder = ""] = resolve(this.#sink.path).split(/[\\/]/).slice(-3, -1);
+    const parent =
+      folder !== "chats" && (above === "chats" || (kind === "subagent" && UUID.test(folder))) ? folder : null;
+    const root = this.#sink.neighbour(parent === null ? "../.project_root" : "../../.project_root");
+    this.#session = session;
+    this.#startMs = time(startTime) ?? 0;
+    this.#directory = text(root?.trim()) ?? text(Array.isArray(directories) ? directories[0] : null);
+    this.#sink.observe("session", { id: session, session, parent, directory: this.#directory, timeMs: this.#startMs });
+  }
+
+  #readReply(message: Message): void {
+    const { tokens } = message;
+    // A reply that calls a tool is appended again as the call goes on.
+    const last = this.#last?.tokens;
+    if (
+      last &&
+      tokens &&
+      message.id === this.#last?.id &&
+      (["output", "input", "cached", "thoughts", "tool"] as const).every((key) => tokens[key] === last[key])
+    )
+      return;
+
+    const session = this.#session ?? stemOf(this.#sink.path);
+    const id = text(message.id);
+    const timeMs = time(message.timestamp);
+    const model = text(message.model);
+    if (id === null || (tokens && !(isPresent(tokens.input) && isPresent(tokens.output)))) {
+      this.#sink.drift(session);
+      return;
+    }
+    if (!tokens) {
+      // A later copy may fill the counts in. With no model either, it is a summary and no request.
+      if (model !== null) this.#sink.observe("start", { id, session, model, directory: this.#directory, timeMs });
+      return;
+    }
+    const tool = count(tokens.tool);
+    const note = timeMs !== null && timeMs < this.#startMs ? IMPORTED : null;
+    this.#sink.observe("usage", {
+      id,
+      session,
+      model,
+      tokens: tokensOf({
+        prompt: tokens.input,
+        cached: tokens.cached,
+        visible: tokens.output,
+        thoughts: tokens.thoughts,
+        tool,
+      }),
+      directory: this.#directory,
+      timeMs,
+      note: tool > 0 ? { ...note, tool } : note,
+    });
+    this.#last = message;
+  }
+}
+
+/** A chat as JSON lines or, up to 0.38, as one document. */
+export const chat = jsonFormat({
+  name: "chat",
+  fields: FIELDS,
+  recognise: (line) =>
+    line.type === "gemini"
+      ? isPresent(line.id)
+      : (typeof line.sessionId === "string" && line.sessionId !== "" && isPresent(line.projectHash)) ||
+        isPresent(line.$set?.messages),
+  open: (sink) => new ChatReader(sink),
+});

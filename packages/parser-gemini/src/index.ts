@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { CONTRACT_VERSION, type Parser } from "@tollbook/core/parser";
+import { chat } from "./chat.js";
+import { reconcile } from "./reconcile.js";
+import { resultFile } from "./result-file.js";
+import { jsonStdout, streamStdout } from "./stdout.js";
+
+export const gemini: Parser = {
+  contractVersion: CONTRACT_VERSION,
+  harness: "gemini",
+  formats: [chat, streamStdout, jsonStdout, resultFile],
+  // The second is where the macOS sandbox keeps them.
+  usualPlaces: ({ home, variables }) =>
+    [".gemini", ".cache/.gemini"].map((folder) => join(variables.GEMINI_CLI_HOME || home, folder, "tmp")),
+  advice: "Gemini CLI deletes chats after 30 days by default; `tollbook ingest` keeps their usage.",
+  credentialFiles: ["oauth_creds.json", "mcp-oauth-tokens.json", "google_accounts.json", ".env"],
+  passOver: /\.jsonl?\.(?:unreadable|tmp)-\d+$|\.gemini\/tmp\/[^/]+\/(?!chats(?:\/|$))/,
+  reconcile,
+};
+
+export default gemini;

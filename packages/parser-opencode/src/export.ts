@@ -1,0 +1,32 @@
+import { addTokens, items, jsonFormat } from "@tollbook/core/parser";
+import { hasCounts, MESSAGE, observeMessage, observeSession, SESSION, TOKENS, tokensOf } from "./message.js";
+
+/** `opencode export` in 1.x, where a message is `{info, parts}`, and `opencode session export` in 2.x, where it is flat. */
+export const sessionExport = jsonFormat({
+  name: "export",
+  fields: { info: SESSION, messages: [{ ...MESSAGE, info: MESSAGE, parts: [{ type: true, tokens: TOKENS }] }] },
+  recognise: ({ info, messages }) =>
+    typeof info?.id === "string" && info.id.startsWith("ses_") && Array.isArray(messages),
+  open: (sink) => ({
+    read({ info, messages }) {
+      if (!info) return;
+      observeSession(sink, info, { counted: Boolean(info.location) });
+      items(messages).forEach((message, index) => {
+        sink.row("messages", index, () => {
+          if (message?.type === "assistant" || message?.type === "compaction")
+            observeMessage(sink, { ...message, sessionID: info.id }, "v2");
+          if (message?.info?.role !== "assistant") return;
+          const steps = items(message.parts).flatMap((part) =>
+            part?.type === "step-finish" && hasCounts(part.tokens) ? [tokensOf(part.tokens, "v1")] : [],
+          );
+          observeMessage(
+            sink,
+            { ...message.info, sessionID: info.id },
+            "v1",
+            steps.length > 1 ? steps.reduce(addTokens) : undefined,
+          );
+        });
+      });
+    },
+  }),
+});

@@ -1,0 +1,38 @@
+import { readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { CONTRACT_VERSION, type Environment, type Parser } from "@tollbook/core/parser";
+import { database } from "./database.js";
+import { sessionExport } from "./export.js";
+import { jsonStore } from "./json-store.js";
+import { reconcile } from "./reconcile.js";
+import { stdout } from "./stdout.js";
+
+/** Other release channels name their databases `opencode-<channel>.db`. */
+function channelDatabases(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((name) => /^opencode-.+\.db$/.test(name));
+  } catch {
+    return [];
+  }
+}
+
+/** Not the whole folder: it also holds snapshots and work trees of the user's projects. */
+function usualPlaces({ home, variables }: Environment): string[] {
+  const folder = join(variables.XDG_DATA_HOME || join(home, ".local", "share"), "opencode");
+  return [variables.OPENCODE_DB || "opencode.db", "opencode.db", ...channelDatabases(folder), "storage", "project"].map(
+    (name) => resolve(folder, name),
+  );
+}
+
+export const opencode: Parser = {
+  contractVersion: CONTRACT_VERSION,
+  harness: "opencode",
+  formats: [stdout, sessionExport, jsonStore, database],
+  usualPlaces,
+  credentialFiles: ["auth.json", "mcp-auth.json"],
+  // Parts are most of the JSON store's files, and only repeat its messages' figures.
+  passOver: /\/storage\/(?:session\/)?part\/(?:msg|ses)_[^/]+$|\/opencode\/(?:project\/[^/]+\/)?snapshots?$/,
+  reconcile,
+};
+
+export default opencode;

@@ -1,0 +1,57 @@
+import { addTokens, isPresent, jsonFormat, type SkipRule, type Tokens, text, time } from "@tollbook/core/parser";
+import { hasCounts, reportedUsd, TOKENS, tokensOf } from "./message.js";
+
+const SKIP: SkipRule = { head: /\{"type":"(?:tool_use|text|reasoning)"/y, unlessHolding: ['{"type":"step_'] };
+
+/** `opencode run --format json`. Each step is one request. */
+export const stdout = jsonFormat({
+  name: "stdout",
+  fields: {
+    type: true,
+    timestamp: true,
+    sessionID: true,
+    part: { id: true, messageID: true, tokens: TOKENS, cost: true },
+  },
+  recognise: ({ type, timestamp, sessionID }) =>
+    typeof type === "string" && isPresent(timestamp) && typeof sessionID === "string" && sessionID.startsWith("ses_"),
+  open(sink) {
+    /** The steps so far of the latest message. */
+    let message: { id: string; parts: Set<unknown>; tokens: Tokens; usd: number | null } | undefined;
+    return {
+      skip: SKIP,
+      read({ type, timestamp, sessionID, part }) {
+        if (type !== "step_start" && type !== "step_finish") return;
+        const session = text(sessionID);
+        const id = text(part?.messageID ?? part?.id);
+        if (id !== null && type === "step_start")
+          return sink.observe("start", { id, session, timeMs: time(timestamp) });
+        if (id === null || !hasCounts(part?.tokens)) return sink.drift(session);
+
+        const step = {
+          id,
+          parts: new Set([part.id]),
+          tokens: tokensOf(part.tokens, "stdout"),
+          usd: reportedUsd(part.cost),
+        };
+        if (message?.id !== id) message = step;
+        else if (!message.parts.has(part.id))
+          message = {
+            id,
+            parts: message.parts.add(part.id),
+            tokens: addTokens(message.tokens, step.tokens),
+            usd: message.usd && step.usd && message.usd + step.usd,
+          };
+        const several = message.parts.size > 1;
+        sink.observe("usage", {
+          id,
+          session,
+          detail: several ? "total" : "request",
+          tokens: message.tokens,
+          reportedUsd: message.usd,
+          timeMs: time(timestamp),
+          note: several ? "steps" : "stdout",
+        });
+      },
+    };
+  },
+});
