@@ -1,0 +1,32 @@
+import { ingest } from "@tollbook/ledger";
+import { exitCodeFor } from "../exit.js";
+import { foundNothing, judged, warnOfNoLogs, warnOfProblems } from "../output/problems.js";
+import { print } from "../output/streams.js";
+import { counted, json, printable } from "../output/text.js";
+import type { Action } from "../program.js";
+import { defaultLedger, sourceOptions } from "../settings.js";
+
+export const ingestCommand: Action = async (paths, flags) => {
+  const { pool, ...sources } = await sourceOptions(paths, flags);
+  const result = judged(
+    await ingest(paths, {
+      ...sources,
+      ledger: flags.ledger ?? defaultLedger(),
+      scanFiles: (files) => pool.scan(files),
+    }),
+    flags,
+  );
+  const { read, unchanged, merged, ignored, failed } = result.files;
+  if (foundNothing(result) && unchanged + merged === 0) warnOfNoLogs(paths, sources);
+  else warnOfProblems(result.problems);
+
+  const parts = [
+    `${counted(read, "log")} read`,
+    `${unchanged} unchanged`,
+    merged > 0 && `${counted(merged, "ledger")} merged`,
+    ignored > 0 && `${ignored} ignored`,
+    failed > 0 && `${failed} failed`,
+  ];
+  print(flags.json ? json(result, 2) : `${printable(result.ledger)}: ${parts.filter(Boolean).join(", ")}\n`);
+  return exitCodeFor(result.problems);
+};

@@ -1,0 +1,53 @@
+import { gatherLogs, type Report, Spend } from "@tollbook/core";
+import { exitCodeFor } from "../exit.js";
+import { FORMATS, formatOf, outputOf } from "../output/format.js";
+import { foundNothing, judged, warnOfNoLogs, warnOfProblems } from "../output/problems.js";
+import type { Output } from "../output/streams.js";
+import { json } from "../output/text.js";
+import type { Action } from "../program.js";
+import { readOptions } from "../settings.js";
+
+async function rendered(
+  report: Report,
+  format: "table" | "json" | "csv" | "markdown",
+  output: Output,
+): Promise<string> {
+  switch (format) {
+    case "json":
+      return json(report, 2);
+    case "markdown":
+      return (await import("../output/markdown.js")).reportMarkdown(report);
+    case "csv": {
+      const { summariesCsv } = await import("../output/csv.js");
+      return summariesCsv(
+        report.by,
+        report.rows.map((row) => [report.by.map((key) => row.key[key] ?? null), row]),
+      );
+    }
+    case "table": {
+      const [{ reportTable }, { Terminal }] = await Promise.all([
+        import("../output/report-table.js"),
+        import("../output/terminal.js"),
+      ]);
+      return foundNothing(report) && report.rows.length === 0
+        ? ""
+        : `${reportTable(report, new Terminal(output)).join("\n")}\n`;
+    }
+  }
+}
+
+export const report: Action = async (paths, flags) => {
+  const format = formatOf(flags, FORMATS.report);
+  const options = await readOptions(paths, flags);
+  const set = await gatherLogs(paths, options);
+  const spend = new Spend(set, options);
+  const page = format === "html" ? (await import("../output/html.js")).reportPage(spend, flags) : undefined;
+  const answer = judged(page?.report ?? spend.report(flags), flags);
+
+  const output = outputOf(flags, set);
+  if (foundNothing(answer) && answer.rows.length === 0) warnOfNoLogs(paths, options);
+  warnOfProblems(answer.problems.filter(({ code }) => code !== "no-logs" || !foundNothing(answer)));
+  output.write(format === "html" ? (page?.html as string) : await rendered(answer, format, output));
+  output.end();
+  return exitCodeFor(answer.problems);
+};

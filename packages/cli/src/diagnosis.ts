@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import {
+  type BudgetResult,
+  Calendar,
+  type Coverage,
+  type LogSet,
+  PRICE_TABLE,
+  type ReadOptions,
+  type Report,
+  Spend,
+  type Summary,
+  type Unpriced,
+  usualPlaces,
+} from "@tollbook/core";
+import type { Caps } from "./budgets.js";
+import type { Flags } from "./flags.js";
+import { pricingPath } from "./settings.js";
+
+const DAY_MS = 86_400_000;
+
+export interface HarnessFindings {
+  harness: string;
+  /** Its usual places, or the paths that were given. */
+  looked: { path: string; exists: boolean }[];
+  logs: number;
+  /** Null if it has no record. */
+  spent: Summary | null;
+  advice: string | null;
+}
+
+/** What `doctor` finds. */
+export interface Diagnosis extends Coverage {
+  schema: 1;
+  harnesses: HarnessFindings[];
+  ignored: string[];
+  failed: string[];
+  /** All usage that has no estimate, even where a reported figure gives it a cost. */
+  unpriced: (Unpriced & { harness: string })[];
+  /** Rows to paste into `pricing.yaml`. Their rates are blank. */
+  snippet: string | null;
+  prices: { shipped: { version: string; ageDays: number } | null; user: { file: string; version: string } | null };
+  budgetsFile: string | null;
+  budgets: BudgetResult[];
+}
+
+function snippetFor(unpriced: readonly Unpriced[]): string | null {
+  const models = [...new Set(unpriced.flatMap(({ model }) => model ?? []))];
+  const keyOf = (model: string): string => (/^[a-z][\w./-]*$/i.test(model) ? model : JSON.stringify(model));
+  const row = (model: string): string =>
+    `  ${keyOf(model)}:\n    input_per_million:    # dollars; 0 if free\n    output_per_million:\n`;
+  return models.length === 0 ? null : `models:\n${models.map(row).join("")}`;
+}
+
+export function diagnose(
+  paths: readonly string[],
+  set: LogSet,
+  options: ReadOptions,
+  caps: Caps,
+  flags: Flags,
+): Diagnosis {
+  const spend = new Spend(set, options);
+  const report: Report = spend.report({ by: ["harness"] });
+  const estimates = new Spend(set, { ...options, cost: "estimated" }).report({ by: ["harness"] });
+  const unpriced = estimates.rows.flatMap(({ key, unpriced: ofHarness }) =>
+    ofHarness.map((each) => ({ harness: key.harness as string, ...each })),
+  );
+  const logs = set.logs.filter(({ scan }) => !scan.superseded);
+  const withStatus = (status: string): string[] =>
+    logs
+      .filter(({ scan }) => scan.status === status)
+      .map(({ file }) => file.path)
+      .sort();
+  const { table, shipped } = options.prices ?? {};
+  const nowMs = flags.now === undefined ? Date.now() : new Calendar(flags.timezone).parse(flags.now, "--now").startMs;
+  return {
+    schema: 1,
+    harnesses: options.parsers.map((parser) => {
+      const { key: _, ...spent } = report.rows.find(({ key }) => key.harness === parser.harness) ?? {};
+      return {
+        harness: parser.harness,
+        looked:
+          paths.length > 0
+            ? paths.map((path) => ({ path, exists: true }))
+            : usualPlaces([parser]).map((path) => ({ path, exists: existsSync(path) })),
+        logs: logs.filter(({ scan }) => scan.harnesses.includes(parser.harness)).length,
+        spent: "records" in spent ? (spent as Summary) : null,
+        advice: parser.advice ?? null,
+      };
+    }),
+    files: report.files,
+    ignored: withStatus("ignored"),
+    failed: withStatus("failed"),
+    unpriced,
+    snippet: snippetFor(unpriced),
+    prices: {
+      shipped:
+        shipped === false
+          ? null
+          : {
+              version: PRICE_TABLE.version,
+              ageDays: Math.max(0, Math.floor((nowMs - Date.parse(PRICE_TABLE.version)) / DAY_MS)),
+            },
+      user: table ? { file: pricingPath(flags) as string, version: table.version } : null,
+    },
+    budgetsFile: caps.file ?? null,
+    budgets: caps.budgets.length > 0 ? spend.check(caps.budgets, { now: flags.now }).budgets : [],
+    problems: report.problems,
+  };
+}

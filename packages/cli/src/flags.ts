@@ -1,0 +1,119 @@
+import type { Sort } from "@tollbook/core";
+import { InvalidArgumentError, Option } from "commander";
+
+export type Format = "table" | "json" | "csv" | "markdown" | "html" | "ndjson" | "parquet";
+type Pair = [name: string, value: string];
+
+/** Every flag of every command, as parsed. */
+export interface Flags {
+  parser?: string[];
+  label?: Pair[];
+  layout?: string;
+  model?: string[];
+  strict?: boolean;
+  since?: string;
+  until?: string;
+  timezone?: string;
+  where?: Pair[];
+  pricing?: string;
+  shippedPrices?: boolean;
+  cost?: "reported" | "estimated";
+  longContext?: "request" | "session";
+  by?: string[];
+  sort?: Sort;
+  format?: Format;
+  json?: boolean;
+  output?: string;
+  maxUsd?: number;
+  maxTokens?: number;
+  per?: string[];
+  period?: "day" | "week" | "month";
+  unknown?: "block" | "allow";
+  budgets?: string;
+  now?: string;
+  ledger?: string;
+}
+
+const repeated =
+  <T>(parse: (typed: string) => T[]) =>
+  (typed: string, earlier: T[] = []): T[] => [...earlier, ...parse(typed)];
+
+const texts = repeated((typed) => [typed]);
+const names = repeated((typed) => typed.split(",").map((name) => name.trim()));
+const pairs = repeated((typed): Pair[] => {
+  const at = typed.indexOf("=");
+  if (at < 1) throw new InvalidArgumentError("Write it as KEY=VALUE.");
+  return [[typed.slice(0, at).trim(), typed.slice(at + 1)]];
+});
+
+function dollars(typed: string): number {
+  if (!/^\$?(?:\d{1,9}(?:\.\d*)?|\.\d+)$/.test(typed))
+    throw new InvalidArgumentError("Give dollars, such as 25 or 0.50.");
+  return Number(typed.replace("$", ""));
+}
+
+function tokenCount(typed: string): number {
+  const [, digits, unit = ""] =
+    /^(\d+(?:\.\d+)?(?:e\d+)?)([kmb])?$/i.exec(typed.replace(/[_,](?=\d{3}(?!\d))/g, "")) ?? [];
+  const tokens = Number((Number(digits) * 1000 ** (unit ? "kmb".indexOf(unit.toLowerCase()) + 1 : 0)).toPrecision(15));
+  if (!Number.isSafeInteger(tokens)) throw new InvalidArgumentError("Give a whole number, such as 5000000 or 5M.");
+  return tokens;
+}
+
+const option = (flags: string, description: string): Option => new Option(flags, description);
+
+export const sourceFlags = (): Option[] => [
+  option("--model <[harness=]id>", "the launch model, for logs that name none; repeatable").argParser(texts),
+  option("--label <key=value>", "a label for every log; repeatable").argParser(pairs),
+  option("--layout <pattern>", "labels from each file's path below PATH, as '{team}/{job}'"),
+  option("--parser <module>", "load another parser package or file; repeatable").argParser(texts),
+  option("--strict", "count warnings as errors"),
+];
+
+export const selectionFlags = (): Option[] => [
+  option("--since <date>", "the first day, as 2027-01-31"),
+  option("--until <date>", "the last day"),
+  option("--timezone <zone>", "the zone that days are in (default: local)"),
+  option("--where <key=value>", "keep matching records; repeatable").argParser(pairs),
+];
+
+export const tableFlags = (): Option[] => [
+  option("--pricing <file>", "your own rates (default: pricing.yaml in the tollbook home, else here)"),
+  option("--no-shipped-prices", "leave the shipped price table out"),
+];
+
+export const costFlags = (): Option[] => [
+  ...tableFlags(),
+  option("--cost <basis>", "estimated ignores the harnesses' own figures").choices(["reported", "estimated"]),
+  option("--long-context <scope>", "what one long request makes dearer").choices(["request", "session"]),
+];
+
+export const groupFlags = (): Option[] => [
+  option(
+    "--by <keys>",
+    "hour, day (the default), week, month, harness, model, session, agent, project, directory, branch, file or a label",
+  ).argParser(names),
+  option("--sort <order>", "cheapest first; --sort=-cost for dearest first").choices(["cost", "-cost"]),
+];
+
+export const nowFlag = (): Option => option("--now <time>", "the date or ISO time to take as now");
+
+export const capFlags = (): Option[] => [
+  option("--max-usd <dollars>", "a cap in dollars").argParser(dollars),
+  option("--max-tokens <count>", "a cap on tokens of all four kinds").argParser(tokenCount),
+  option("--per <keys>", "one verdict for each value of these keys").argParser(names),
+  option("--period <period>", "count only the current one").choices(["day", "week", "month"]),
+  option("--unknown <policy>", "what spend that a cap cannot see does (default: block)").choices(["block", "allow"]),
+  option("--budgets <file>", "caps from a file (default: budgets.yaml here, else in the tollbook home)"),
+  nowFlag(),
+];
+
+export const jsonFlag = (description = "print JSON"): Option => option("--json", description);
+
+export const outputFlags = (formats: readonly Format[]): Option[] => [
+  option("--format <format>", `default: ${formats[0]}, or what --output ends in`).choices(formats),
+  jsonFlag(`short for --format ${formats.includes("json") ? "json" : "ndjson"}`),
+  option("--output <file>", "write to a file instead of stdout"),
+];
+
+export const ledgerFlag = (): Option => option("--ledger <file>", "default: ledger.db in the tollbook home");

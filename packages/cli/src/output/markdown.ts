@@ -1,0 +1,28 @@
+import type { Report, Summary } from "@tollbook/core";
+import { markdownTable } from "markdown-table";
+import { costText, grouped, NO_VALUE } from "./figures.js";
+import { notesOn } from "./notes.js";
+import { titleOf } from "./report-table.js";
+import { markdownText } from "./text.js";
+
+/** The first `textColumns` columns are escaped and aligned left; the rest are figures of our own. */
+export function markdown(rows: readonly (readonly string[])[], textColumns: number, notes: readonly string[]): string {
+  const escaped = rows.map((cells) => cells.map((cell, at) => (at < textColumns ? markdownText(cell) : cell)));
+  const table = markdownTable(escaped, { align: rows[0]?.map((_, at) => (at < textColumns ? "l" : "r")) ?? [] });
+  return `${[table, ...notes.map((note) => markdownText(note.replaceAll("`", "")))].join("\n\n")}\n`;
+}
+
+export function reportMarkdown(report: Report): string {
+  const { by, rows, total } = report;
+  const figures = (summary: Summary): string[] => {
+    const { input, cacheRead, cacheWrite, output, total: all } = summary.tokens;
+    return [...[summary.sessions, input, cacheRead, cacheWrite, output, all].map(grouped), costText(summary)];
+  };
+  const header = [...by.map(titleOf), "Sessions", "Input", "Cache read", "Cache write", "Output", "Tokens", "Cost"];
+  const body = rows.map((row) => [...by.map((key) => row.key[key] ?? NO_VALUE), ...figures(row)]);
+  return markdown(
+    [header, ...body, [...by.map((_, at) => (at === 0 ? "Total" : "")), ...figures(total)]],
+    by.length,
+    notesOn(total, report, report.rankedBy),
+  );
+}

@@ -1,0 +1,138 @@
+import { PRICE_TABLE } from "@tollbook/core";
+import { Command, type Option } from "commander";
+import { report } from "./commands/report.js";
+import {
+  capFlags,
+  costFlags,
+  type Flags,
+  groupFlags,
+  jsonFlag,
+  ledgerFlag,
+  nowFlag,
+  outputFlags,
+  selectionFlags,
+  sourceFlags,
+  tableFlags,
+} from "./flags.js";
+import { FORMATS } from "./output/format.js";
+import { print, warn } from "./output/streams.js";
+
+/** Set by the build, from the package's own. */
+declare const TOLLBOOK_VERSION: string;
+
+/** Resolves to the exit code. */
+export type Action = (operands: string[], flags: Flags) => Promise<number>;
+
+interface CommandSpec {
+  usage: string;
+  summary: string;
+  flags: Option[];
+  examples: string[];
+  /** All but the default command are loaded on demand, to keep its start short. */
+  load(): Promise<Action>;
+}
+
+const readingFlags = (): Option[] => [...selectionFlags(), ...sourceFlags(), ...costFlags()];
+
+const commands = (): CommandSpec[] => [
+  {
+    usage: "report [path...]",
+    summary: "totals, by day unless --by says otherwise",
+    flags: [...groupFlags(), ...readingFlags(), ...outputFlags(FORMATS.report)],
+    examples: [
+      "",
+      "logs/ --by model --since 2027-01-01",
+      "artifacts/ --layout '{job}' --by job --sort=-cost",
+      "--output spend.html",
+    ],
+    load: async () => report,
+  },
+  {
+    usage: "records [path...]",
+    summary: "every priced record, with its source and rates",
+    flags: [...readingFlags(), ...outputFlags(FORMATS.records)],
+    examples: ["records logs/ --where model=gpt-5.5", "records --output usage.parquet"],
+    load: async () => (await import("./commands/records.js")).records,
+  },
+  {
+    usage: "check [path...]",
+    summary: "budgets: the exit code says whether to go on",
+    flags: [...capFlags(), ...readingFlags(), ...outputFlags(FORMATS.check)],
+    examples: ["check --period day --max-usd 50", "check artifacts/ --layout '{job}' --per job --max-usd 10"],
+    load: async () => (await import("./commands/check.js")).check,
+  },
+  {
+    usage: "watch [path...]",
+    summary: "live totals as logs grow; exits 3 at a cap",
+    flags: [...groupFlags(), ...capFlags(), ...readingFlags(), jsonFlag("print a JSON line for each change")],
+    examples: ["watch --by model", "watch - --max-usd 5 < run.jsonl"],
+    load: async () => (await import("./commands/watch.js")).watch,
+  },
+  {
+    usage: "ingest [path...]",
+    summary: "add logs to a ledger, which outlives them",
+    flags: [ledgerFlag(), ...sourceFlags(), jsonFlag()],
+    examples: ["ingest", "ingest laptops/ --layout '{person}' --ledger team.db"],
+    load: async () => (await import("./commands/ingest.js")).ingestCommand,
+  },
+  {
+    usage: "doctor [path...]",
+    summary: "what was found, skipped or left unpriced",
+    flags: [...readingFlags(), ...capFlags(), jsonFlag()],
+    examples: ["doctor", "doctor logs/ --pricing ours.yaml"],
+    load: async () => (await import("./commands/doctor.js")).doctor,
+  },
+  {
+    usage: "prices [model]",
+    summary: "the rates in force, and where they come from",
+    flags: [...tableFlags(), nowFlag(), jsonFlag()],
+    examples: ["prices claude-sonnet-5", "prices --now 2026-10-01"],
+    load: async () => (await import("./commands/prices.js")).prices,
+  },
+  {
+    usage: "init [folder]",
+    summary: "write example pricing and budget files",
+    flags: [],
+    examples: ["init"],
+    load: async () => (await import("./commands/init.js")).init,
+  },
+];
+
+const examplesText = (examples: readonly string[]): string =>
+  `\nExamples:\n${examples.map((line) => `  tollbook ${line}`.trimEnd()).join("\n")}`;
+
+const MORE_HELP = `
+PATH is a file, a folder, a ledger or - for stdin. With none, each harness's
+usual places are read. \`tollbook help report\` lists the default command's flags.
+
+Exit codes: 0 done, 1 tollbook failed, 2 wrong flags or configuration,
+3 a cap is reached, 4 the answer is incomplete.`;
+
+export function buildProgram(setExitCode: (code: number) => void): Command {
+  const program = new Command("tollbook")
+    .description("What coding agents spent, read exactly from their logs.")
+    .version(`tollbook ${TOLLBOOK_VERSION}, price table ${PRICE_TABLE.version}`)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => print(text),
+      // The suggestion joins the message, to make one line.
+      outputError: (text) =>
+        warn(
+          text
+            .trim()
+            .replace(/^error:/, "tollbook:")
+            .replaceAll("\n", " "),
+        ),
+    });
+  const specs = commands();
+  for (const [index, { usage, summary, flags, examples, load }] of specs.entries()) {
+    const command = program
+      .command(usage, { isDefault: index === 0 })
+      .description(summary)
+      .addHelpText("after", examplesText(examples));
+    for (const flag of flags) command.addOption(flag);
+    command.action(async () => setExitCode(await (await load())(command.args, command.opts<Flags>())));
+  }
+  const firstExamples = specs.flatMap(({ examples }, index) => examples.slice(0, index === 0 ? 3 : Number(index < 5)));
+  return program.addHelpText("after", `${examplesText(firstExamples)}\n${MORE_HELP}`);
+}

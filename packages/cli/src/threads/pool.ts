@@ -1,0 +1,95 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { type FoundFile, fileScanner, type Parser, type Scan, TollbookError } from "@tollbook/core";
+import { Progress } from "../output/progress.js";
+import { type Job, type Result, work } from "./job.js";
+
+const MIB = 1 << 20;
+/** A worker takes about as long to start and warm up as reading this much. */
+const BYTES_PER_THREAD = 24 * MIB;
+/** Opening and recognising a file takes about as long as reading this much. */
+const FILE_OVERHEAD_BYTES = 48 << 10;
+/** Each costs some 30 MB, and beyond this many the disk is the limit. */
+const MOST_THREADS = 8;
+
+const weightOf = ({ sizeBytes }: FoundFile): number => sizeBytes + FILE_OVERHEAD_BYTES;
+
+function forcedThreads(): number | undefined {
+  const typed = process.env.TOLLBOOK_THREADS;
+  if (!typed) return undefined;
+  if (!/^[1-9]\d?$/.test(typed))
+    throw new TollbookError("invalid-option", "TOLLBOOK_THREADS must be a whole number from 1 to 99");
+  return Number(typed);
+}
+
+/** Scans files on the main thread and, when there is enough to read, on workers too. */
+export class Pool {
+  readonly #parsers: readonly Parser[];
+  readonly #specifiers: readonly string[];
+  readonly #forced = forcedThreads();
+  readonly #workers: { worker: Worker; exited: Promise<unknown> }[] = [];
+  #expectedBytes = 0;
+
+  /** `specifiers` are the `--parser` modules, which each worker loads for itself. */
+  constructor(parsers: readonly Parser[], specifiers: readonly string[] = []) {
+    this.#parsers = parsers;
+    this.#specifiers = specifiers;
+  }
+
+  /** Starts the first worker while the search goes on, once it is clear that one will be needed. */
+  expect(found: FoundFile): void {
+    this.#expectedBytes += weightOf(found);
+    if (this.#workers.length === 0 && this.#expectedBytes >= 2 * BYTES_PER_THREAD)
+      this.#grow(Math.min(2, this.#threadsFor(this.#expectedBytes)));
+  }
+
+  async scan(files: readonly FoundFile[]): Promise<Scan[]> {
+    // Largest first, so that the threads finish together.
+    const shared = files.filter(({ onDisk }) => onDisk).sort((a, b) => b.sizeBytes - a.sizeBytes);
+    const totalBytes = shared.reduce((sum, found) => sum + weightOf(found), 0);
+    this.#grow(Math.min(this.#threadsFor(totalBytes), shared.length));
+    const workers = this.#workers.splice(0);
+
+    const scans = new Map<FoundFile, Scan>();
+    const progress = new Progress(shared.length, totalBytes);
+    const job: Job = {
+      paths: shared.map(({ path }) => path),
+      modifiedMs: new Float64Array(shared.map(({ modifiedMs }) => modifiedMs)),
+      next: new Int32Array(new SharedArrayBuffer(4)),
+    };
+    await new Promise<void>((allDone, failed) => {
+      const deliver = ([index, scan]: Result): void => {
+        const found = shared[index] as FoundFile;
+        progress.advance(weightOf(found));
+        if (scans.set(found, scan).size === shared.length) allDone();
+      };
+      for (const { worker } of workers) {
+        worker.on("message", (results: Result[]) => results.forEach(deliver)).postMessage(job);
+        worker.ref();
+      }
+      Promise.all([work(job, this.#parsers, deliver), ...workers.map(({ exited }) => exited)]).then(
+        () => allDone(),
+        failed,
+      );
+    });
+
+    // Pipes, and whatever a worker had taken when it died.
+    const rest = files.filter((found) => !scans.has(found));
+    for (const [index, scan] of (await fileScanner(this.#parsers)(rest)).entries())
+      scans.set(rest[index] as FoundFile, scan);
+    progress.end();
+    return files.map((found) => scans.get(found) as Scan);
+  }
+
+  #threadsFor(bytes: number): number {
+    return this.#forced ?? Math.min(Math.floor(bytes / BYTES_PER_THREAD), availableParallelism(), MOST_THREADS);
+  }
+
+  #grow(threads: number): void {
+    while (this.#workers.length < threads - 1) {
+      const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: this.#specifiers });
+      worker.on("error", () => {}).unref();
+      this.#workers.push({ worker, exited: new Promise((resolve) => worker.once("exit", resolve)) });
+    }
+  }
+}
