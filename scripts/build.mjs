@@ -1,6 +1,7 @@
 /* Bundles the command line into dist/. It is plain JavaScript, since it runs before anything is installed. */
-import { execSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync, execSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -24,31 +25,42 @@ if (!installed && !process.env.npm_config_user_agent?.startsWith("pnpm/")) {
 }
 
 const { build } = await import("esbuild");
-const shared = {
-  absWorkingDir: root,
-  bundle: true,
-  outdir: "dist",
-  conditions: ["tollbook-source"],
-  logLevel: "warning",
-};
+const shared = { absWorkingDir: root, bundle: true, conditions: ["tollbook-source"], logLevel: "warning" };
+const forNode = { ...shared, platform: "node", target: "node20", format: "cjs" };
 rmSync(join(root, "dist"), { recursive: true, force: true });
 await Promise.all([
+  build({ ...forNode, entryPoints: ["packages/cli/src/launcher.cts"], outfile: manifest.bin.tollbook }),
   build({
-    ...shared,
-    entryPoints: { main: "packages/cli/src/main.ts", worker: "packages/cli/src/threads/worker.ts" },
-    platform: "node",
-    target: "node20",
-    format: "esm",
-    splitting: true,
-    define: { TOLLBOOK_VERSION: JSON.stringify(manifest.version) },
-    banner: {
-      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
-    },
+    ...forNode,
+    entryPoints: ["packages/cli/src/bundle.ts"],
+    outfile: "dist/bundle.js",
+    // One function, which the launcher calls with what a module would have.
+    banner: { js: '(function (require, bundleUrl, importModule) { "use strict";' },
+    footer: { js: "})" },
+    define: { TOLLBOOK_VERSION: JSON.stringify(manifest.version), "import.meta.url": "bundleUrl" },
+    supported: { "dynamic-import": false },
+    minifyWhitespace: true,
+    lineLimit: 200,
   }),
   build({
     ...shared,
     entryPoints: ["packages/cli/page/page.ts", "packages/cli/page/page.css"],
+    outdir: "dist",
     minify: true,
     target: "es2022",
   }),
 ]);
+
+// A report of the sample logs makes V8 compile what most runs need.
+const home = mkdtempSync(join(tmpdir(), "tollbook-build-"));
+try {
+  const env = { ...process.env, TOLLBOOK_HOME: home, NODE_OPTIONS: "" };
+  const saveBytecode = join(root, "scripts/save-bytecode.cjs");
+  execFileSync(process.execPath, [saveBytecode, join(root, "examples/logs")], {
+    cwd: home,
+    env,
+    stdio: ["ignore", "ignore", 2],
+  });
+} finally {
+  rmSync(home, { recursive: true });
+}

@@ -97,7 +97,7 @@ function conversationLines(home: Home, conversation: Conversation, requests: num
       add({ message, ...extras, type: "assistant" }, current ? { effort: "high", madeBy: "model" } : {});
     });
 
-    const output = prose.text(1300, 1.15);
+    const output = prose.text(1500, 1.15);
     const content = random.chance(0.002) ? [{ type: "image", source: { data: prose.base64(120_000) } }] : output;
     addUser([{ tool_use_id: `toolu_01${random.base62(22)}`, type: "tool_result", content }], {
       toolUseResult: { stdout: output, stderr: "", interrupted: false },

@@ -57,7 +57,7 @@ export function codexRollout(home: Home, requests: number): void {
         ...{ model, usage, turn_token_usage: totalUsage, thread_token_usage: totalUsage },
       });
     }
-    add("response_item", { type: "function_call_output", call_id, output: prose.text(2000, 1.5) });
+    add("response_item", { type: "function_call_output", call_id, output: prose.text(2000, 1.62) });
     const window = (minutes: number): object => ({
       used_percent: random.int(0, 99),
       window_minutes: minutes,

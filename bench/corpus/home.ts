@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Prose } from "./prose.js";
 import { Random } from "./random.js";
@@ -74,6 +74,10 @@ export class Home {
     const absolute = join(this.root, path);
     mkdirSync(dirname(absolute), { recursive: true });
     return absolute;
+  }
+
+  write(path: string, text: string): void {
+    writeFileSync(this.place(path), text);
   }
 
   append(path: string, text: string): void {

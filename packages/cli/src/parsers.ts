@@ -12,6 +12,9 @@ import { cursor } from "@tollbook/parser-cursor";
 import { gemini } from "@tollbook/parser-gemini";
 import { opencode } from "@tollbook/parser-opencode";
 
+/** `import()`, which the launcher lends to the bundle. */
+declare const importModule: (url: string) => Promise<Record<string, unknown>>;
+
 const BUILT_IN: readonly Parser[] = [claude, codex, amp, cursor, antigravity, gemini, opencode];
 
 /** A file, a package's folder, or the name of a package that is installed here or beside tollbook. */
@@ -41,7 +44,7 @@ async function locate(specifier: string): Promise<string> {
 async function load(specifier: string): Promise<Parser[]> {
   let exported: Record<string, unknown>;
   try {
-    exported = await import(await locate(specifier));
+    exported = await importModule(await locate(specifier));
   } catch (cause) {
     const reason = cause instanceof Error ? (cause.message.split(/\n| imported from/)[0] as string) : "it threw";
     throw new TollbookError("invalid-parser", `--parser ${specifier} cannot be loaded: ${reason}`, { cause });

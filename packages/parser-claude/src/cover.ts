@@ -30,7 +30,7 @@ const searchesOf = (items: readonly ({ webSearches: number } | undefined)[]): nu
 function accountsOf(
   requests: readonly Observation[],
   growths: readonly Growth[],
-): { accounts: Account[]; uncounted: Observation[]; renamed: boolean } {
+): { accounts: Account[]; renamed: boolean } {
   const byModel = groupBy(requests, counterModelOf);
   const models = new Set(growths.flatMap(({ entries }) => entries.map(({ model }) => model)));
   const accounts = [...models].sort().map((model): Account => {
@@ -51,7 +51,6 @@ function accountsOf(
   if (host) host.requests = [...host.requests, ...renamed];
   return {
     accounts,
-    uncounted: host ? strays.filter((request) => request.note !== null) : strays,
     renamed: host !== undefined,
   };
 }
@@ -167,6 +166,7 @@ function remainderRecords(
   });
 }
 
+/** Marks the account's requests with the figure that covers them, and returns its remainders. */
 function settleAccount(
   account: Account,
   readings: readonly Observation[],
@@ -185,35 +185,33 @@ function settleAccount(
   const usd = account.growth.reduce<number | null>((sum, entry) => (entry ? addUsd(sum, entry.usd) : sum), 0);
   const figure: ReportedFigure | null = usd === null ? null : { usd };
   const uncovered = totalTokens(missed) > 0 ? uncoveredByRequest(account, intervals, missed) : undefined;
-  const records = account.requests.map((request): Observation => {
+  for (const request of account.requests) {
     const rest = uncovered?.get(request);
-    if (rest && totalTokens(rest) === totalTokens(request.tokens)) return request;
-    return {
-      ...request,
-      figure,
-      uncovered: rest ?? null,
-      reportedUsd: figure ? null : request.reportedUsd,
-      lowerBound: rest !== undefined && request.lowerBound,
-    };
-  });
+    if (rest && totalTokens(rest) === totalTokens(request.tokens)) continue;
+    request.figure = figure;
+    request.uncovered = rest ?? null;
+    if (figure) request.reportedUsd = null;
+    // The counter has the output that a placeholder lacks.
+    if (!rest) request.lowerBound = false;
+  }
   // With side calls and lost spend together, each hides some of the other.
   const lowerBound = totalTokens(missed) > 0;
   const remainders = remainderRecords(account, readings, remaindersByReading(account, intervals, remainder));
-  return [...records, ...remainders.map((record) => ({ ...record, figure, lowerBound }))];
+  return remainders.map((record) => ({ ...record, figure, lowerBound }));
 }
 
 /** A session's requests, each with the reported figure that covers it, and a record for what only the counter shows. */
 export function cover(requests: readonly Observation[], growths: readonly Growth[]): Observation[] {
   const readings = growths.map(({ reading }) => reading);
-  const { accounts, uncounted, renamed } = accountsOf(requests, growths);
+  const { accounts, renamed } = accountsOf(requests, growths);
   const intervalOf = intervalFinder(readings);
   let cap = renamed
     ? remainderOf(sumTokens(accounts.map(({ counted }) => ({ tokens: counted }))), sumTokens(requests))
     : undefined;
   const settled = accounts.map((account) => {
     const records = settleAccount(account, readings, intervalOf, cap);
-    if (cap) cap = remainderOf(cap, sumTokens(records.slice(account.requests.length)));
+    if (cap) cap = remainderOf(cap, sumTokens(records));
     return records;
   });
-  return uncounted.concat(...settled);
+  return requests.concat(...settled);
 }

@@ -108,6 +108,7 @@ export class Responses {
     const speed = modifier(usage.speed);
     const tier = modifier(usage.service_tier);
     const final = isPresent(message.stop_reason);
+    const last = this.#lastTokens;
     const request: Observed = {
       id,
       session: envelope.session,
@@ -125,12 +126,25 @@ export class Responses {
       branch: envelope.branch,
       timeMs: envelope.timeMs,
       note: envelope.requestedModel,
+      completesPrevious: last !== undefined && final && tokens.output >= last.output && this.#samePrompt(id, tokens),
     };
     this.#sink.observe("usage", request);
     if (items(usage.iterations).length > 0) this.#observeAdvisors(usage, request);
     this.#lastId = id;
     this.#lastFinal = final;
     this.#lastTokens = tokens;
+  }
+
+  #samePrompt(id: string, { input, cacheRead, cacheWrite, cacheWriteLong }: Tokens): boolean {
+    const last = this.#lastTokens as Tokens;
+    return (
+      !this.#lastFinal &&
+      input === last.input &&
+      cacheRead === last.cacheRead &&
+      cacheWrite === last.cacheWrite &&
+      cacheWriteLong >= last.cacheWriteLong &&
+      id === this.#lastId
+    );
   }
 
   /** An advisor's pass is not in the response's own counts, and runs on another model. */

@@ -47,7 +47,8 @@ const SKIP: SkipRule = {
     String.raw`\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|null|true|false),)*?(?:"type":"(?:user|${BOOKKEEPING})"|"attachment":\{)`,
     "y",
   ),
-  unlessHolding: ['{"parentUuid":', '"totalCostUSD":'],
+  unlessHolding: ['{"parentUuid":'],
+  unlessEnding: ['ModelCost":false}', 'ModelCost":true}'],
 };
 
 class TranscriptReader implements JsonReader<typeof FIELDS> {

@@ -87,7 +87,7 @@ export class Pool {
 
   #grow(threads: number): void {
     while (this.#workers.length < threads - 1) {
-      const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: this.#specifiers });
+      const worker = new Worker(new URL("./main.cjs", import.meta.url), { workerData: this.#specifiers });
       worker.on("error", () => {}).unref();
       this.#workers.push({ worker, exited: new Promise((resolve) => worker.once("exit", resolve)) });
     }

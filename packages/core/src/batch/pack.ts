@@ -8,6 +8,7 @@ import { type Batch, type Context, DETAILS, FLAG, ID_SEPARATOR, KINDS, LAUNCH_MO
 
 /** An id can be a slice of the chunk that it was read from, which it keeps alive. Joining some copies them out. */
 const LOOSE_IDS = 32;
+const NUMBERS_PER_OBSERVATION = 11;
 
 export type Origin = Pick<Batch, "harness" | "format" | "revision">;
 
@@ -75,6 +76,7 @@ export class BatchWriter {
   readonly #joinedIds: string[] = [];
   #looseIds: string[] = [];
   #previous: Observed | undefined;
+  #previousId = "";
   #previousTable: string | null = null;
   #context = 0;
   #firstMs = Number.POSITIVE_INFINITY;
@@ -103,8 +105,9 @@ export class BatchWriter {
     const reasoning = Math.min(count(tokens.reasoning), output);
     const webSearches = count(observed.webSearches);
     const reportedUsd = amount(observed.reportedUsd);
-    const id = text(observed.id)?.replaceAll(ID_SEPARATOR, " ");
-    if (id === undefined) throw new TypeError("an observation needs an id");
+    let id = text(observed.id);
+    if (id === null) throw new TypeError("an observation needs an id");
+    if (id.includes(ID_SEPARATOR)) id = id.replaceAll(ID_SEPARATOR, " ");
     const flags =
       positionIn(KINDS, kind) |
       (positionIn(DETAILS, observed.detail) << FLAG.detailShift) |
@@ -116,7 +119,22 @@ export class BatchWriter {
       this.#enterContext(observed, table);
     }
 
-    this.#numbers.push(
+    const numbers = this.#numbers;
+    const last = numbers.length - NUMBERS_PER_OBSERVATION;
+    const completes = observed.completesPrevious === true && id === this.#previousId && reportedUsd === null;
+    // The two must agree in their context, and in all flags but the lower bound.
+    if (
+      completes &&
+      numbers[last + 1] === this.#context &&
+      ((numbers[last] as number) | FLAG.lowerBound) === (flags | FLAG.lowerBound)
+    ) {
+      const [, , firstLine, firstMs] = numbers.splice(last) as [number, number, number, number];
+      line = firstLine;
+      timeMs = Math.min(timeMs, firstMs);
+    } else {
+      this.#addId(id);
+    }
+    numbers.push(
       flags,
       this.#context,
       line,
@@ -130,14 +148,18 @@ export class BatchWriter {
       webSearches,
     );
     if (reportedUsd !== null) this.#reported.push(reportedUsd);
+    if (timeMs < this.#firstMs) this.#firstMs = timeMs;
+    if (timeMs > this.#lastMs) this.#lastMs = timeMs;
+    this.#measured ||= input + cacheRead + cacheWrite + output > 0;
+  }
+
+  #addId(id: string): void {
+    this.#previousId = id;
     this.#links.push(hash(id));
     if (this.#looseIds.push(id) === LOOSE_IDS) {
       this.#joinedIds.push(this.#looseIds.join(ID_SEPARATOR));
       this.#looseIds = [];
     }
-    if (timeMs < this.#firstMs) this.#firstMs = timeMs;
-    if (timeMs > this.#lastMs) this.#lastMs = timeMs;
-    this.#measured ||= input + cacheRead + cacheWrite + output > 0;
   }
 
   #enterContext(observed: Observed, table: string | null): void {

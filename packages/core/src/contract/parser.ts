@@ -13,6 +13,11 @@ export type Observed = { [K in Exclude<keyof Facts, "tokens">]?: Facts[K] | unde
   id: string;
   tokens?: Partial<Tokens>;
   timeMs?: number | null;
+  /**
+   * This is a fuller copy of the observation just before it, as merging the two would give.
+   * Core may then drop that one, and keep its time and line.
+   */
+  completesPrevious?: boolean;
 };
 
 /** Where a reader puts what it finds. Core adds the file and the line. */
@@ -41,6 +46,8 @@ export interface SkipRule {
    * The search starts from a text's first capital letter, so one with a rare capital is the fastest.
    */
   unlessHolding: readonly string[];
+  /** The same for a line that is known by its end, which costs no search. */
+  unlessEnding?: readonly string[];
 }
 
 /** Reads one log. It may be dropped at any point, so it observes as it goes and holds nothing back. */
@@ -118,7 +125,7 @@ export interface Parser {
    * From observations to the `usage` and `unmeasured` ones that count, each once. Default: `mergeSessions`.
    * It is given one family at a time: all that share an id, a session, a parent or a link, and now and
    * then some that do not. Each session's observations come in line order, file by file.
-   * It must not change its input, nor depend on the names of files or the number of copies.
+   * The observations are its own to change. It must not depend on the names of files or the number of copies.
    */
   reconcile?(observations: readonly Observation[], warn: Warn): Observation[];
   /** For counts whose meaning depends on the model. It is called once the launch model has been applied. */

@@ -11,6 +11,7 @@ import { decodeByteText } from "./byte-text.js";
 import { PLAIN_TEXT, Shape, WHOLE_NUMBER } from "./layout-shape.js";
 
 const SIMPLE_KEY = /^[\w$~.-]{1,64}$/;
+const SIMPLE_CONSTANT = /^(?:"[\w.-]{0,32}"|0|true|false|null)$/;
 const MOST_MEMBERS = 100;
 
 /** An expression, and the code that builds the wanted value from its captures. */
@@ -19,9 +20,17 @@ interface Compiled {
   code?: string;
 }
 
+/** Hands out the code for the next capture, and for a value that is known beforehand. */
+interface Slots {
+  capture(): string;
+  constant(value: unknown): string;
+}
+
+const literal = (text: string): string => text.replace(/\W/g, "\\$&");
+
 interface Node {
   learn(value: unknown): void;
-  compile(nextCapture: () => string): Compiled;
+  compile(slots: Slots): Compiled;
 }
 
 /** Whether only some of a value is wanted. If not, the value is captured whole. */
@@ -46,18 +55,33 @@ export function signatureOf(value: unknown, field: Field): string {
 
 class Leaf implements Node {
   readonly #shape = new Shape();
+  /** The one value that every line has had, such as a type or a zero. Undefined once two differ. */
+  #constant: unknown;
+  #learnt = false;
 
   constructor(readonly wanted: boolean) {}
 
   learn(value: unknown): void {
     this.#shape.learn(value);
+    const holds = this.#learnt ? value === this.#constant : SIMPLE_CONSTANT.test(JSON.stringify(value));
+    this.#constant = holds ? value : undefined;
+    this.#learnt = true;
   }
 
-  compile(nextCapture: () => string): Compiled {
+  compile(slots: Slots): Compiled {
     if (!this.wanted) return { pattern: this.#shape.pattern() };
-    if (this.#shape.isOnly("plainText")) return { pattern: `"(${PLAIN_TEXT})"`, code: nextCapture() };
-    if (this.#shape.isOnly("wholeNumber")) return { pattern: `(${WHOLE_NUMBER})`, code: `+${nextCapture()}` };
-    return { pattern: `(${this.#shape.pattern()})`, code: `decode(${nextCapture()})` };
+    const capture = slots.capture();
+    const { pattern, code } = this.#shape.isOnly("plainText")
+      ? { pattern: `"(${PLAIN_TEXT})"`, code: capture }
+      : this.#shape.isOnly("wholeNumber")
+        ? { pattern: `(${WHOLE_NUMBER})`, code: `whole(${capture})` }
+        : { pattern: `(${this.#shape.pattern()})`, code: `decode(${capture})` };
+    if (this.#constant === undefined) return { pattern, code };
+    // The usual value is matched as it stands, which saves making a string of it and comparing that later.
+    return {
+      pattern: `(?:${literal(JSON.stringify(this.#constant))}(?=[,}])|${pattern})`,
+      code: `${capture}===undefined?${slots.constant(this.#constant)}:${code}`,
+    };
   }
 }
 
@@ -68,8 +92,8 @@ class SingleItem implements Node {
     this.item.learn((value as unknown[])[0]);
   }
 
-  compile(nextCapture: () => string): Compiled {
-    const { pattern, code } = this.item.compile(nextCapture);
+  compile(slots: Slots): Compiled {
+    const { pattern, code } = this.item.compile(slots);
     return { pattern: `\\[${pattern}\\]`, code: `[${code}]` };
   }
 }
@@ -109,13 +133,13 @@ class Members implements Node {
     return -1;
   }
 
-  compile(nextCapture: () => string): Compiled {
+  compile(slots: Slots): Compiled {
     const codes = new Map<string, string>();
     const anchor = this.#members.findIndex(({ seen }) => seen === this.#seen);
     const patterns = this.#members.map(({ key, node, seen }, at) => {
-      const { pattern, code } = node.compile(nextCapture);
+      const { pattern, code } = node.compile(slots);
       if (code) codes.set(key, code);
-      const member = `"${key.replace(/\W/g, "\\$&")}":${pattern}`;
+      const member = `"${literal(key)}":${pattern}`;
       // Commas hang on the first key that is always there. With none, each must look ahead.
       const separated =
         anchor < 0 ? `${member}(?:,(?=")|(?=\\}))` : at < anchor ? `${member},` : at > anchor ? `,${member}` : member;
@@ -137,6 +161,14 @@ function nodeFor(value: unknown, field: Field | undefined): Node {
 
 const decode = (json: string): unknown => (json === "null" ? null : JSON.parse(decodeByteText(json)));
 
+/** `Number` calls into the runtime, and is several times slower on a few digits. */
+function whole(digits: string): number {
+  if (digits.length > 9) return Number(digits);
+  let value = 0;
+  for (let at = 0; at < digits.length; at++) value = value * 10 + digits.charCodeAt(at) - 0x30;
+  return value;
+}
+
 /** The value on the line from `start` to `end`, or undefined if the line has another layout. */
 export type LineDecoder = (text: string, start: number, end: number) => object | undefined;
 
@@ -154,17 +186,18 @@ export class Layout {
 
   compile(): LineDecoder {
     let captures = 0;
-    const { pattern, code } = this.#root.compile(() => `match[${++captures}]`);
-    const expression = new RegExp(pattern, "y");
-    // The code holds only a format's declared keys and capture numbers, never text from a log.
-    const build = new Function("match", "decode", `return ${code}`) as (
-      match: string[],
-      decoder: typeof decode,
-    ) => object;
-    return (text, start, end) => {
+    const constants: unknown[] = [];
+    const { pattern, code } = this.#root.compile({
+      capture: () => `match[${++captures}]`,
+      constant: (value) => `constants[${constants.push(value) - 1}]`,
+    });
+    // The code holds only a format's declared keys and numbered slots, never text from a log.
+    const source = `return (text, start, end) => {
       expression.lastIndex = start;
       const match = expression.exec(text);
-      return match && expression.lastIndex === end ? build(match, decode) : undefined;
-    };
+      return match !== null && expression.lastIndex === end ? ${code} : undefined;
+    }`;
+    const makeDecoder = new Function("expression", "constants", "whole", "decode", source);
+    return makeDecoder(new RegExp(pattern, "y"), constants, whole, decode);
   }
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { isTollbookError } from "@tollbook/core";
 import { CommanderError } from "commander";
 import { EXIT } from "./exit.js";
@@ -17,7 +16,8 @@ function exitCodeOf(error: unknown): number {
   return EXIT.failed;
 }
 
-async function main(): Promise<void> {
+/** Runs the command line, and ends the process. */
+export async function run(): Promise<void> {
   let exitCode: number = EXIT.done;
   try {
     await buildProgram((code) => {
@@ -30,5 +30,3 @@ async function main(): Promise<void> {
   // Waiting for the event loop would wait for stdin, and for workers to free memory that the system frees faster.
   process.exit(exitCode);
 }
-
-main();

@@ -1,0 +1,2 @@
+# Codex's stdout names no model.
+model: gpt-5.5

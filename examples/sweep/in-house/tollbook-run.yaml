@@ -1,0 +1,2 @@
+# No table has this model.
+model: acme-7b
