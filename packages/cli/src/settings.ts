@@ -17,6 +17,7 @@ import { withLedgers } from "@tollbook/ledger";
 import type { Flags } from "./flags.js";
 import { loadParsers, scanningParsers } from "./parsers.js";
 import { Pool } from "./threads/pool.js";
+import { tuneV8For } from "./threads/tuning.js";
 
 export const tollbookHome = (): string => process.env.TOLLBOOK_HOME || join(homedir(), ".config", "tollbook");
 
@@ -95,6 +96,10 @@ export async function readOptions(paths: readonly string[], flags: Flags): Promi
     prices: await priceSources(flags),
     otherPlaces: [defaultLedger()],
     onFile: mayHaveLedger ? undefined : (found) => pool.expect(found),
-    readFiles: withLedgers(sources.parsers, (files) => pool.scan(files)),
+    async readFiles(files) {
+      const logs = await withLedgers(sources.parsers, (changed) => pool.scan(changed))(files);
+      await tuneV8For(logs);
+      return logs;
+    },
   };
 }

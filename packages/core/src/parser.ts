@@ -2,6 +2,7 @@ export { agreed, compareText, groupBy, obtain } from "./collections.js";
 export type { Field, Fields, Picked } from "./contract/fields.js";
 export { directoryOfUrl, lastName, repositoryName, stemOf } from "./contract/names.js";
 export type { Detail, Facts, LogFile, Observation, ObservationKind, ReportedFigure } from "./contract/observation.js";
+export { amended } from "./contract/observation.js";
 export {
   CONTRACT_VERSION,
   type Environment,

@@ -119,11 +119,8 @@ export function decode(text: unknown, data: Buffer): Entry | undefined {
   let at = data.byteOffset + CHECKSUM_BYTES;
   const batches = about.batches.map(
     ([harness, format, revision, firstMs, lastMs, measured, linkCount, bodyBytes]): Batch => {
-      const bodyAt = at + linkCount * Int32Array.BYTES_PER_ELEMENT;
-      const links =
-        at % Int32Array.BYTES_PER_ELEMENT === 0
-          ? new Int32Array(data.buffer, at, linkCount)
-          : new Int32Array(data.buffer.slice(at, bodyAt));
+      const bodyAt = at + linkCount * Float64Array.BYTES_PER_ELEMENT;
+      const links = new Float64Array(data.buffer.slice(at, bodyAt));
       at = bodyAt + bodyBytes;
       return {
         harness,

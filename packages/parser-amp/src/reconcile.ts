@@ -1,5 +1,6 @@
 import {
   agreed,
+  amended,
   groupBy,
   latestOf,
   mergeById,
@@ -61,7 +62,11 @@ function withoutStandIns(records: Observation[], sessions: Sessions): Observatio
       replaced.set(
         match,
         seenWith(
-          { ...match, ...dated, model: match.model ?? first.model, figure: match.reportedUsd === null ? figure : null },
+          amended(match, {
+            ...dated,
+            model: match.model ?? first.model,
+            figure: match.reportedUsd === null ? figure : null,
+          }),
           group,
         ),
       );
@@ -86,17 +91,16 @@ function withThreadModels(records: Observation[]): Observation[] {
     // A result's total repeats the thread's requests.
     return record.detail === "total"
       ? []
-      : { ...record, model: record.model ?? (record.agent === null ? models.get(record.session) : null) ?? null };
+      : amended(record, { model: record.model ?? (record.agent === null ? models.get(record.session) : null) ?? null });
   });
 }
 
 /** The thread's copy of a request wins, since it has the model and the time. */
 function mergeRequest(copies: Observation[]): Observation {
   const rank = (copy: Observation): number => Number(noteOf(copy).stream === true);
-  return {
-    ...mergeCopies(copies, rank),
+  return amended(mergeCopies(copies, rank), {
     note: (copies.find((copy) => rank(copy) === 0) ?? (copies[0] as Observation)).note,
-  };
+  });
 }
 
 export function reconcile(observations: readonly Observation[]): Observation[] {

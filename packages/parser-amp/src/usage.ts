@@ -1,4 +1,4 @@
-import { count, type Observation, type Tokens, tokensKey } from "@tollbook/core/parser";
+import { amended, count, type Observation, type Tokens, tokensKey } from "@tollbook/core/parser";
 
 /** What an observation is, where it is not a thread document's own request. It is stored in ledgers. */
 export interface Note {
@@ -36,5 +36,5 @@ export function forModel(usage: Observation, model: string): Observation {
   const { tokens } = usage;
   if (tokens.input > 0 || tokens.cacheWrite === 0 || ANTHROPIC.test(model)) return usage;
   const lowerBound = usage.lowerBound || (usage.reportedUsd === null && CHARGES_FOR_WRITES.test(model));
-  return { ...usage, tokens: { ...tokens, input: tokens.cacheWrite, cacheWrite: 0 }, lowerBound };
+  return amended(usage, { tokens: { ...tokens, input: tokens.cacheWrite, cacheWrite: 0 }, lowerBound });
 }

@@ -1,4 +1,5 @@
 import {
+  amended,
   groupBy,
   latestOf,
   mergeById,
@@ -40,7 +41,7 @@ function withTranscriptsPlaced(observations: readonly Observation[]): readonly O
   return observations.map((observation) => {
     const session = renamed.get(observation.session);
     return session
-      ? { ...observation, session, id: session + observation.id.slice(observation.session?.length) }
+      ? amended(observation, { session, id: session + observation.id.slice(observation.session?.length) })
       : observation;
   });
 }
@@ -50,7 +51,7 @@ function bestOf(copies: Observation[]): Observation {
   const rank = Math.min(...copies.map(sourceRank));
   const best = mergeCopies(copies.filter((copy) => sourceRank(copy) === rank));
   const dated = best.timeSource === "log" ? { timeMs: best.timeMs } : {};
-  return { ...mergeCopies(copies, sourceRank), ...dated, id: best.id, tokens: best.tokens, note: best.note };
+  return amended(mergeCopies(copies, sourceRank), { ...dated, id: best.id, tokens: best.tokens, note: best.note });
 }
 
 /** Joins the calls of databases, which go by response id, to those of transcripts and stdout, which go by step. */
@@ -92,12 +93,12 @@ function withResults(calls: Observation[], observations: readonly Observation[])
     const largest = mergeById(results).reduce((a, b) => (totalTokens(b.tokens) > totalTokens(a.tokens) ? b : a));
     const own = bySession.get(session) ?? [];
     if (!measured.has(session)) {
-      bySession.set(session, [{ ...seenWith(largest, results), kind: "usage", id: `${session}:result` }]);
+      bySession.set(session, [amended(seenWith(largest, results), { kind: "usage", id: `${session}:result` })]);
     } else if (largest.note === "envelope" && totalTokens(largest.tokens) > totalTokens(sumTokens(own))) {
       const latest = latestOf(own);
       bySession.set(
         session,
-        own.map((call) => (call === latest ? { ...call, lowerBound: true } : call)),
+        own.map((call) => (call === latest ? amended(call, { lowerBound: true }) : call)),
       );
     }
   }

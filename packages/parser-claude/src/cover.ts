@@ -2,6 +2,7 @@
 import {
   addTokens,
   agreed,
+  amended,
   groupBy,
   NO_TOKENS,
   type Observation,
@@ -152,8 +153,7 @@ function remainderRecords(
     const dollarsOnly =
       requests.length === 0 && totalTokens(account.counted) === 0 && account.growth[index] !== undefined;
     if (totalTokens(tokens) + webSearches === 0 && !dollarsOnly) return [];
-    return {
-      ...reading,
+    return amended(reading, {
       ...shared,
       kind: "usage",
       id: `${reading.id}:${model}`,
@@ -162,7 +162,7 @@ function remainderRecords(
       webSearches,
       link: null,
       note: null,
-    };
+    });
   });
 }
 
@@ -197,7 +197,7 @@ function settleAccount(
   // With side calls and lost spend together, each hides some of the other.
   const lowerBound = totalTokens(missed) > 0;
   const remainders = remainderRecords(account, readings, remaindersByReading(account, intervals, remainder));
-  return remainders.map((record) => ({ ...record, figure, lowerBound }));
+  return remainders.map((record) => amended(record, { figure, lowerBound }));
 }
 
 /** A session's requests, each with the reported figure that covers it, and a record for what only the counter shows. */

@@ -1,4 +1,5 @@
 import {
+  amended,
   coversTokens,
   groupBy,
   latestOf,
@@ -32,7 +33,7 @@ function mergeReadings(copies: Observation[]): Observation {
   // An empty growth may be that of a later run that called no model.
   if (growth && (growth.length > 0 || notes.every((each) => each.growth))) note.growth = growth;
   else delete note.growth;
-  return { ...mergeCopies(copies), note };
+  return amended(mergeCopies(copies), { note });
 }
 
 /** One session's readings in the order they were taken. */

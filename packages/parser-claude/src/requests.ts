@@ -1,4 +1,12 @@
-import { groupBy, mergeById, mergeCopies, type Observation, obtain, promptTokens } from "@tollbook/core/parser";
+import {
+  amended,
+  groupBy,
+  mergeById,
+  mergeCopies,
+  type Observation,
+  obtain,
+  promptTokens,
+} from "@tollbook/core/parser";
 import { readingOf } from "./reading.js";
 
 /** The requests of a family, each once and under the session that made it. */
@@ -28,7 +36,7 @@ function responsesUnder(copies: readonly Observation[]): Observation[][] {
   const isEarly = ([key]: [string, Observation[]]): boolean =>
     key.split("-").every((part, index) => part === "0" || part === parts[index]);
   if (groups.every(isEarly)) return [[...copies]];
-  return groups.map(([key, group]) => group.map((copy) => ({ ...copy, id: `${copy.id}:${key}` })));
+  return groups.map(([key, group]) => group.map((copy) => amended(copy, { id: `${copy.id}:${key}` })));
 }
 
 function sharePrompt(copies: readonly Observation[]): boolean {
@@ -91,11 +99,10 @@ export function requestsOf(usages: readonly Observation[], readings: readonly Ob
 
     ownership ??= new Ownership(usages, readings);
     const owner = ownership.ownerOf(copies);
-    const request = {
-      ...mergeCopies(copies, (copy) => (copy.session === owner ? 0 : 2) + fromStdout(copy)),
-      session: owner,
-      link: null,
-    };
+    const request = amended(
+      mergeCopies(copies, (copy) => (copy.session === owner ? 0 : 2) + fromStdout(copy)),
+      { session: owner, link: null },
+    );
     if (copies.every((copy) => copy.link !== null && copy.link !== owner)) requests.heirs.add(owner);
     for (const holder of new Set(copies.map((copy) => copy.session))) {
       if (holder !== owner) obtain(requests.copied, holder, () => []).push(request);

@@ -43,10 +43,8 @@ const OWN_TYPE = new RegExp(`^(?:cost-state|queue-operation|${BOOKKEEPING})$`);
 
 const SKIP: SkipRule = {
   // Only scalars may come before the key that decides, so that key is the line's own and not a nested one.
-  head: new RegExp(
-    String.raw`\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|null|true|false),)*?(?:"type":"(?:user|${BOOKKEEPING})"|"attachment":\{)`,
-    "y",
-  ),
+  lead: /\{(?:"(?!type")\w+":(?:"[^"]*"|null|true|false),)*/y,
+  head: new RegExp(`"type":"(?:user|${BOOKKEEPING})"|"attachment":\\{`, "y"),
   unlessHolding: ['{"parentUuid":'],
   unlessEnding: ['ModelCost":false}', 'ModelCost":true}'],
 };

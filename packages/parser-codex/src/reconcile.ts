@@ -1,4 +1,5 @@
 import {
+  amended,
   asUnmeasured,
   groupBy,
   growthOf,
@@ -17,7 +18,7 @@ function growthRecords(readings: readonly Observation[]): Observation[] {
   return orderReadings(readings).map((reading) => {
     const tokens = growthOf(reading.tokens, previous);
     previous = reading.tokens;
-    return { ...reading, kind: "usage", tokens };
+    return amended(reading, { kind: "usage", tokens });
   });
 }
 

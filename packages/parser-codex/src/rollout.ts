@@ -13,16 +13,17 @@ import { isModelOutput, PAYLOAD, type Payload, Thread } from "./thread.js";
 
 const FIELDS = { timestamp: true, type: true, payload: PAYLOAD } as const;
 
+const lineOf = (types: string): RegExp =>
+  new RegExp(String.raw`\{"timestamp":"[^"]{24}",(?:"ordinal":\d+,)?"type":"(?:${types})`, "y");
+
+const eventOf = (types: string): string => String.raw`event_msg","payload":\{"type":"(?:${types})"`;
+
 function skipping(items: string): SkipRule {
-  const events = "item_completed|agent_message|agent_reasoning|user_message|exec_command_\\w+|patch_apply_\\w+";
-  return {
-    head: new RegExp(
-      String.raw`\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:${items}|event_msg","payload":\{"type":"(?:${events})"|compacted"|world_state")`,
-      "y",
-    ),
-    // The end of a line's own timestamp.
-    unlessHolding: ['Z","'],
-  };
+  const events = eventOf(
+    String.raw`item_completed|agent_message|agent_reasoning|user_message|exec_command_\w+|patch_apply_\w+`,
+  );
+  // The marker is the end of a line's own timestamp.
+  return { head: lineOf(`${items}|${events}|compacted"|world_state"`), unlessHolding: ['Z","'] };
 }
 
 /** Items matter only until the first one from the model, and then only those that are not input to it. */
@@ -30,6 +31,8 @@ const SKIP_INPUT = skipping(
   String.raw`response_item","payload":\{"type":"message",(?:"id":"[^"]*",)?"role":"(?:user|developer|system)"`,
 );
 const SKIP_ITEMS = skipping('response_item"');
+/** In a turn that has records, counts serve only to know the total that it ended on. */
+const SKIP_COUNTS: SkipRule = { ...SKIP_ITEMS, latestOnly: lineOf(`${eventOf("token_count")},"info":\\{`) };
 
 class RolloutReader implements JsonReader<typeof FIELDS> {
   skip = SKIP_INPUT;
@@ -42,28 +45,24 @@ class RolloutReader implements JsonReader<typeof FIELDS> {
 
   read({ type, payload, timestamp }: Picked<typeof FIELDS>): void {
     if (!payload) return;
-    if (type === "session_meta") {
+    const kind = type === "event_msg" ? payload.type : type;
+    if (kind === "token_count" || kind === "task_started" || kind === "session_meta") this.#sink.readLatest();
+    if (kind === "session_meta") {
       if (!this.#thread?.adopts(payload)) this.#open(payload, timestamp);
       return;
     }
-    const kind = type === "event_msg" ? payload.type : type;
-    if (kind === "token_count") this.#threadFor(payload, timestamp).readCount(payload, timestamp);
-    else if (kind === "token_usage_record") this.#threadFor(payload, timestamp).readRecord(payload, timestamp);
-    else if (kind === "task_started") this.#threadFor(payload, timestamp).startTurn(text(payload.turn_id));
-    else if (kind === "turn_context") this.#threadFor(payload, timestamp).setContext(payload);
-    else if (kind === "thread_settings_applied")
-      this.#threadFor(payload, timestamp).applySettings(payload.thread_settings);
-    else if (kind === "task_complete") this.#thread?.completeTurn();
-    else if (kind === "response_item" && isModelOutput(payload))
-      this.#threadFor(payload, timestamp).noteOutput(timestamp);
-    if (this.#thread?.answered) this.skip = SKIP_ITEMS;
+    const thread = this.#thread ?? this.#open({ id: payload.thread_id }, timestamp);
+    if (kind === "token_usage_record") thread.readRecord(payload, timestamp);
+    else if (kind === "token_count") thread.readCount(payload, timestamp);
+    else if (kind === "task_started") thread.startTurn(text(payload.turn_id));
+    else if (kind === "turn_context") thread.setContext(payload);
+    else if (kind === "thread_settings_applied") thread.applySettings(payload.thread_settings);
+    else if (kind === "task_complete") thread.completeTurn();
+    else if (kind === "response_item" && isModelOutput(payload)) thread.noteOutput(timestamp);
+    if (thread.answered) this.skip = thread.turnHasRecord ? SKIP_COUNTS : SKIP_ITEMS;
   }
 
   /** If the opening line is lost, the thread's id is in the file's name. */
-  #threadFor(payload: Payload, timestamp: unknown): Thread {
-    return this.#thread ?? this.#open({ id: payload.thread_id }, timestamp);
-  }
-
   #open(meta: Payload, timestamp: unknown): Thread {
     const stem = stemOf(this.#sink.path);
     const id = text(meta.id) ?? /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/.exec(stem)?.[0] ?? stem;

@@ -40,6 +40,7 @@ export class Thread {
   readonly id: string;
   /** Whether the model has written anything in the thread's own turns. */
   answered = false;
+  turnHasRecord = false;
   readonly #sink: Sink;
   readonly #meta: Payload;
   readonly #counts = new TokenCounts();
@@ -50,7 +51,6 @@ export class Thread {
   /** Stands for the turn where there are no turn ids: the id of the latest opening line. */
   #scope: string;
   #inherited = false;
-  #turnHasRecord = false;
   #turnHasContext = true;
   #measured = false;
   #model: string | null = null;
@@ -87,7 +87,7 @@ export class Thread {
   startTurn(turnId: string | null): void {
     this.#scope = turnId ?? this.#scope;
     this.#inherited = turnId !== null && isOlder(turnId, this.id);
-    this.#turnHasRecord = false;
+    this.turnHasRecord = false;
     this.#turnHasContext = false;
   }
 
@@ -130,22 +130,22 @@ export class Thread {
       return;
     }
     if (isPresent(thread_id) && thread_id !== this.id) {
-      this.#turnHasRecord = true;
+      this.turnHasRecord = true;
       return;
     }
     // Before the turn's context comes the compaction for a change of model, which ran on the old one.
     this.#observe(id, tokensOf(usage), (this.#turnHasContext ? null : this.#model) ?? text(model), timestamp);
-    this.#turnHasRecord = true;
+    this.turnHasRecord = true;
   }
 
   readCount({ info }: Payload, timestamp: unknown): void {
     if (!info) return;
     const { total_token_usage: total, last_token_usage: last } = info;
     if (!hasCounts(total) || !hasCounts(last)) {
-      if (!this.#turnHasRecord) this.#sink.drift(this.id);
+      if (!this.turnHasRecord) this.#sink.drift(this.id);
       return;
     }
-    if (!this.#counts.advances(total) || this.#turnHasRecord || this.#inherited) return;
+    if (!this.#counts.advances(total) || this.turnHasRecord || this.#inherited) return;
     // A file that goes on from another first repeats that one's last count.
     if (this.#meta.history_base && !this.answered) return;
     const request = lastRequest(total, last, this.#scope);

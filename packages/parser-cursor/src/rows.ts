@@ -1,4 +1,13 @@
-import { damaged, type Observed, obtain, type Sink, text, tokensKey, totalTokens } from "@tollbook/core/parser";
+import {
+  damaged,
+  type Observed,
+  obtain,
+  type Sink,
+  type Tokens,
+  text,
+  tokensKey,
+  totalTokens,
+} from "@tollbook/core/parser";
 import { countOf, type DateReading, dateOf, usdOf } from "./cells.js";
 
 const DAY_MS = 86_400_000;
@@ -35,8 +44,9 @@ export type Columns = ReturnType<typeof columnsOf>;
 interface Row {
   line: number;
   date: DateReading;
-  /** Its id, less the time. */
-  key: string;
+  /** The user and the model. */
+  spender: string;
+  tokens: Tokens;
   observed: Observed;
 }
 
@@ -46,7 +56,8 @@ export class Rows {
   readonly #columns: Columns;
   readonly #delimiter: string;
   readonly #lastColumn: number;
-  readonly #occurrences = new Map<string, number>();
+  /** By user and model, then by time and counts folded into one number: a million ids as text would take 200 MB. */
+  readonly #occurrences = new Map<string, Map<number, number>>();
   readonly #notes = new Map<number, CoarseTime>();
   /** Rows that wait for one whose date shows which way round the file writes them. */
   #undated: Row[] = [];
@@ -107,7 +118,7 @@ export class Rows {
       link: null,
       note: null,
     };
-    this.#date({ line, date, key: `${cell(columns.user).trim()}:${model}:${tokensKey(tokens)}`, observed });
+    this.#date({ line, date, spender: `${cell(columns.user).trim()}:${model}`, tokens, observed });
   }
 
   end(): void {
@@ -126,15 +137,17 @@ export class Rows {
     for (const waiting of this.#undated.splice(0)) this.#sink.row(null, waiting.line, () => this.#observe(waiting));
   }
 
-  #observe({ date, key, observed }: Row): void {
+  #observe({ date, spender, tokens, observed }: Row): void {
     const timeMs = date[this.#order ?? "dayFirst"];
     if (timeMs === null)
       throw damaged("the row's date has the day and month the other way round from the rows before it");
     // Identical rows in one file are separate events.
-    const id = `${timeMs}:${key}`;
-    const occurrence = (this.#occurrences.get(id) ?? 0) + 1;
-    this.#occurrences.set(id, occurrence);
-    observed.id = `${id}:${occurrence}`;
+    const seen = obtain(this.#occurrences, spender, () => new Map<number, number>());
+    const folded =
+      timeMs * 1021 + ((tokens.input * 7 + tokens.cacheRead * 5 + tokens.cacheWrite * 3 + tokens.output) % 1021);
+    const occurrence = (seen.get(folded) ?? 0) + 1;
+    seen.set(folded, occurrence);
+    observed.id = `${timeMs}:${spender}:${tokensKey(tokens)}:${occurrence}`;
     observed.timeMs = timeMs;
     // Brings a day's rows together, since a spreadsheet's copy of a row has another id.
     observed.link = `day-${Math.floor(timeMs / DAY_MS)}`;

@@ -1,4 +1,5 @@
 import {
+  amended,
   groupBy,
   latestOf,
   mergeById,
@@ -18,10 +19,9 @@ import { noteOf } from "./usage.js";
 
 /** Within a file the last copy with tokens stands. Across files the session that made the request has it, not one that imported it. */
 function mergeReply(copies: Observation[]): Observation {
-  const lastInEach = [...groupBy(copies, (copy) => copy.file).values()].map((inFile) => ({
-    ...mergeCopies(inFile),
-    tokens: (inFile.at(-1) as Observation).tokens,
-  }));
+  const lastInEach = [...groupBy(copies, (copy) => copy.file).values()].map((inFile) =>
+    amended(mergeCopies(inFile), { tokens: (inFile.at(-1) as Observation).tokens }),
+  );
   return mergeCopies(lastInEach, (copy) => Number(noteOf(copy).imported === true));
 }
 
@@ -38,7 +38,7 @@ function remainders(
   counted: (request: Observation) => { tokens: Tokens },
 ): Observation[] {
   const left = totals
-    .map((total) => ({ ...total }))
+    .map((total) => amended(total))
     .sort(
       (a, b) => b.tokens.input + b.tokens.cacheRead - a.tokens.input - a.tokens.cacheRead || (a.id < b.id ? -1 : 1),
     );
@@ -54,13 +54,14 @@ function remainders(
   }
   // `-o json` has no time or place of its own.
   const latest = latestOf(requests);
-  return left.map((total) => ({
-    ...total,
-    ...(latest && total.timeSource === "file" && { timeMs: latest.timeMs, timeSource: latest.timeSource }),
-    kind: "usage",
-    directory: latest?.directory ?? null,
-    project: latest?.project ?? null,
-  }));
+  return left.map((total) =>
+    amended(total, {
+      ...(latest && total.timeSource === "file" && { timeMs: latest.timeMs, timeSource: latest.timeSource }),
+      kind: "usage",
+      directory: latest?.directory ?? null,
+      project: latest?.project ?? null,
+    }),
+  );
 }
 
 /** A session's requests, and what only its stdout shows: router calls, compression, retries. */

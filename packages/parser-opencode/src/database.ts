@@ -4,35 +4,48 @@ import { type Message, observeMessage, observeSession, projectOf, type Session }
 
 /* Only the tables named here are ever read: the same file holds the user's credentials. */
 
-/** SQL cuts these out of a row, whose `data` can hold all of a response's text and tool output. */
-const TAKEN = ["role", "tokens", "cost", "modelID", "providerID", "model", "path", "time", "error.name", "error.type"];
-const EXTRACT = `iif(json_valid(data), json_extract(data, ${TAKEN.map((key) => `'$.${key}'`).join(", ")}), null)`;
+/** SQL cuts these out of a 2.x row, whose `data` holds all of a response's text and tool output. */
+const TAKEN = ["tokens", "cost", "model", "time", "error.type"].map((key) => `'$.${key}'`).join(", ");
 
-function readMessages(database: Database, table: "message" | "session_message", sink: Sink): void {
-  const isV1 = table === "message";
+const SMALL_BLOBS_PER_PAGE = 1000;
+const NOT_JSON = "the row's data is not valid JSON";
+
+/** A 1.x row is small, and quicker to parse whole. */
+function readV1Messages(database: Database, sink: Sink): void {
+  for (const [key, data] of database.blobs(
+    "message",
+    "json_array(rowid, id, session_id)",
+    "data",
+    SMALL_BLOBS_PER_PAGE,
+  )) {
+    const [row, id, sessionID] = key as [number, unknown, unknown];
+    sink.row("message", row, () => {
+      let message: { -readonly [K in keyof Message]: Message[K] } | null;
+      try {
+        message = JSON.parse(data.toString());
+      } catch {
+        throw damaged(NOT_JSON);
+      }
+      if (message?.role !== "assistant") return;
+      message.id = id;
+      message.sessionID = sessionID;
+      observeMessage(sink, message, "v1");
+    });
+  }
+}
+
+function readV2Messages(database: Database, sink: Sink): void {
+  const taken = `json(iif(json_valid(data), json_extract(data, ${TAKEN}), null))`;
   // A compaction is a large request with a row type of its own.
-  const rows = database.rows(
-    table,
-    ["id", "session_id", `json(${EXTRACT})`],
-    isV1 ? "true" : "type in ('assistant', 'compaction')",
-  );
-  for (const [row, id, sessionID, taken] of rows) {
-    sink.row(table, row, () => {
-      if (!Array.isArray(taken)) throw damaged("the row's data is not valid JSON");
-      const [role, tokens, cost, modelID, providerID, model, path, time, errorName, errorType] = taken;
-      const message: Message = {
-        id,
-        sessionID,
-        tokens,
-        cost,
-        modelID,
-        providerID,
-        model,
-        path,
-        time,
-        error: errorName ?? errorType,
-      };
-      if (!isV1 || role === "assistant") observeMessage(sink, message, isV1 ? "v1" : "v2");
+  for (const [row, id, sessionID, values] of database.rows(
+    "session_message",
+    ["id", "session_id", taken],
+    "type in ('assistant', 'compaction')",
+  )) {
+    sink.row("session_message", row, () => {
+      if (!Array.isArray(values)) throw damaged(NOT_JSON);
+      const [tokens, cost, model, time, error] = values;
+      observeMessage(sink, { id, sessionID, tokens, cost, model, time, error }, "v2");
     });
   }
 }
@@ -96,8 +109,8 @@ function readStore(database: Database, sink: Sink): boolean {
   const hasMessages = (table: string): boolean =>
     database.hasTable(table) &&
     ["session_id", "time_created", "data"].every((column) => database.columns(table).includes(column));
-  const messageTables = (["message", "session_message"] as const).filter(hasMessages);
-  if (messageTables.length === 0) return false;
+  const [hasV1, hasV2] = ["message", "session_message"].map(hasMessages);
+  if (!hasV1 && !hasV2) return false;
   const hasProjects = database.hasTable("project") && database.columns("project").includes("worktree");
   const projects = new Map(
     hasProjects
@@ -106,7 +119,8 @@ function readStore(database: Database, sink: Sink): boolean {
   );
   // Counters come last: if damage cut the messages short, the rest would pass for side calls.
   if (database.hasTable("session")) readSessions(database, "session", projects, sink);
-  for (const table of messageTables) readMessages(database, table, sink);
+  if (hasV1) readV1Messages(database, sink);
+  if (hasV2) readV2Messages(database, sink);
   if (database.hasTable("session_v2")) readSessions(database, "session_v2", projects, sink);
   return true;
 }

@@ -1,4 +1,5 @@
 import {
+  amended,
   coversTokens,
   groupBy,
   latestOf,
@@ -23,10 +24,9 @@ const sourceRank = (message: Observation): number => SOURCES.indexOf(message.not
 /** The most trusted copy's counts stand, since another's may have the reasoning in them twice. */
 function mergeMessage(copies: Observation[]): Observation {
   const rank = copies.reduce<number>((best, copy) => Math.min(best, sourceRank(copy)), SOURCES.length);
-  return {
-    ...mergeCopies(copies, sourceRank),
+  return amended(mergeCopies(copies, sourceRank), {
     tokens: mergeCopies(copies.filter((copy) => sourceRank(copy) === rank)).tokens,
-  };
+  });
 }
 
 /** What a 2.x session's counters hold beyond its rows: the title request, on a model that is not logged. */
@@ -42,8 +42,7 @@ function remainderOfCounter(counter: Observation, rows: readonly Observation[]):
     .sort((a, b) => a - b)
     .reduce((left, each) => left - each, counter.reportedUsd ?? 0);
   return [
-    {
-      ...counter,
+    amended(counter, {
       kind: "usage",
       id: `${counter.id}:side-calls`,
       launchModel: "never",
@@ -51,7 +50,7 @@ function remainderOfCounter(counter: Observation, rows: readonly Observation[]):
       tokens,
       reportedUsd: usd > LEAST_USD ? usd : null,
       note: null,
-    },
+    }),
   ];
 }
 

@@ -48,10 +48,15 @@ export class Database {
   }
 
   /** Each non-empty blob of a column, with its row's value of `key`. */
-  *blobs(table: string, key: string, column: string): Generator<[key: unknown, blob: Buffer]> {
+  *blobs(
+    table: string,
+    key: string,
+    column: string,
+    perPage = BLOBS_PER_PAGE,
+  ): Generator<[key: unknown, blob: Buffer]> {
     const blob = `cast(${column} as blob)`;
     const sql = `select cast(json_group_array(json_array(${key}, length(${blob}))) as blob), cast(group_concat(${blob}, '') as blob) from store.${table} where rowid between ? and ? and length(${column}) > 0`;
-    for (const page of this.#pages(table, BLOBS_PER_PAGE)) {
+    for (const page of this.#pages(table, perPage)) {
       const [[index, joined]] = this.connection.all(sql, page) as [[unknown, unknown]];
       const bytes = asBuffer(joined);
       let start = 0;

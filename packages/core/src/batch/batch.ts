@@ -13,7 +13,7 @@ export interface Batch {
   /** Whether any observation has tokens. */
   measured: boolean;
   /** Hashes of every id, session, parent and link. Batches that share one are in one family. */
-  links: Int32Array;
+  links: Float64Array;
   body: Uint8Array;
 }
 
@@ -43,11 +43,10 @@ export const LAUNCH_MODELS = ["fills", "replaces", "never"] as const;
 /** The bits of an observation's first number. Its lowest three are the kind. */
 export const FLAG = {
   detailShift: 3,
-  launchModelShift: 5,
-  lowerBound: 1 << 7,
+  lowerBound: 1 << 5,
+  launchModelShift: 6,
   fileTime: 1 << 8,
   reported: 1 << 9,
 } as const;
 
-/** Between ids. It is replaced where an id holds it. */
-export const ID_SEPARATOR = "\n";
+export const DAY_MS = 86_400_000;

@@ -4,83 +4,132 @@ import type { ObservationKind } from "../contract/observation.js";
 import type { Observed } from "../contract/parser.js";
 import { NO_TOKENS } from "../contract/tokens.js";
 import { amount, count, text } from "../contract/values.js";
-import { type Batch, type Context, DETAILS, FLAG, ID_SEPARATOR, KINDS, LAUNCH_MODELS } from "./batch.js";
-
-/** An id can be a slice of the chunk that it was read from, which it keeps alive. Joining some copies them out. */
-const LOOSE_IDS = 32;
-const NUMBERS_PER_OBSERVATION = 11;
+import { type Batch, type Context, DAY_MS, DETAILS, FLAG, KINDS, LAUNCH_MODELS } from "./batch.js";
 
 export type Origin = Pick<Batch, "harness" | "format" | "revision">;
 
-/** 32-bit FNV-1a. A collision only joins two families, which is harmless. */
+/** Where and when an observation was made. */
+export interface Stamp {
+  timeMs: number;
+  fileTime: boolean;
+  line: number;
+  table: string | null;
+}
+
+const NEWLINE = 0x0a;
+const SPACE = 0x20;
+
+/**
+ * Two FNV-1a hashes in one whole number of 52 bits. A collision only joins two families, but with
+ * 32 bits a million ids would have enough of them to join a year's days into one.
+ */
 function hash(key: string): number {
-  let state = 0x811c9dc5 | 0;
-  for (let index = 0; index < key.length; index++) state = Math.imul(state ^ key.charCodeAt(index), 0x01000193);
-  return state;
+  let low = 0x811c9dc5 | 0;
+  let high = 0x2f0b4c47;
+  for (let index = 0; index < key.length; index++) {
+    const code = key.charCodeAt(index);
+    low = Math.imul(low ^ code, 0x01000193);
+    high = Math.imul(high ^ code, 0x5bd1e995);
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0);
 }
 
-function sameContext(a: Observed, b: Observed): boolean {
-  return (
-    a.model === b.model &&
-    a.note === b.note &&
-    a.session === b.session &&
-    a.parent === b.parent &&
-    a.link === b.link &&
-    a.agent === b.agent &&
-    a.priceId === b.priceId &&
-    a.provider === b.provider &&
-    a.serviceTier === b.serviceTier &&
-    a.region === b.region &&
-    a.directory === b.directory &&
-    a.project === b.project &&
-    a.branch === b.branch
-  );
-}
-
-function contextOf(observed: Observed, table: string | null): Context {
-  const directory = text(observed.directory);
-  return [
-    text(observed.session),
-    text(observed.parent),
-    text(observed.link),
-    text(observed.agent),
-    text(observed.model),
-    text(observed.priceId),
-    text(observed.provider),
-    text(observed.serviceTier),
-    text(observed.region),
+/** As given, to compare the next observation's with. */
+function givenContext(observed: Observed, table: string | null): unknown[] {
+  const {
+    session,
+    parent,
+    link,
+    agent,
+    model,
+    priceId,
+    provider,
+    serviceTier,
+    region,
     directory,
-    text(observed.project) ?? (directory && lastName(directory)),
-    text(observed.branch),
+    project,
+    branch,
+    note,
+  } = observed;
+  return [
+    session,
+    parent,
+    link,
+    agent,
+    model,
+    priceId,
+    provider,
+    serviceTier,
+    region,
+    directory,
+    project,
+    branch,
     table,
-    observed.note ?? null,
+    note,
   ];
 }
 
+function hasContext(observed: Observed, table: string | null, given: readonly unknown[]): boolean {
+  return (
+    observed.session === given[0] &&
+    observed.parent === given[1] &&
+    observed.link === given[2] &&
+    observed.agent === given[3] &&
+    observed.model === given[4] &&
+    observed.priceId === given[5] &&
+    observed.provider === given[6] &&
+    observed.serviceTier === given[7] &&
+    observed.region === given[8] &&
+    observed.directory === given[9] &&
+    observed.project === given[10] &&
+    observed.branch === given[11] &&
+    table === given[12] &&
+    observed.note === given[13]
+  );
+}
+
+function checkedContext(given: readonly unknown[]): Context {
+  const context = given.map((value, at) => (at === given.length - 1 ? (value ?? null) : text(value))) as Context;
+  context[10] ??= context[9] && lastName(context[9]);
+  return context;
+}
+
 function positionIn(choices: readonly string[], choice: string | undefined): number {
-  const position = choice === undefined ? 0 : choices.indexOf(choice);
+  const position = choice === undefined || choice === choices[0] ? 0 : choices.indexOf(choice);
   if (position < 0) throw new TypeError(`expected one of ${choices.join(", ")}`);
   return position;
 }
 
-/** Reused, since a batch is often smaller than the cost of growing a buffer for it. */
-const scratch = new PbfWriter(new Uint8Array(1 << 16));
+function flagsOf(kind: ObservationKind, observed: Observed): number {
+  return (
+    positionIn(KINDS, kind) |
+    (positionIn(DETAILS, observed.detail) << FLAG.detailShift) |
+    (positionIn(LAUNCH_MODELS, observed.launchModel) << FLAG.launchModelShift) |
+    (observed.lowerBound ? FLAG.lowerBound : 0)
+  );
+}
 
-/** Packs observations into one batch, checking them on the way. */
+/** Most batches are smaller than the cost of growing a buffer for them, so buffers are used again. */
+const spareBuffers: PbfWriter[] = [];
+
+const takeBuffer = (): PbfWriter => spareBuffers.pop() ?? new PbfWriter(new Uint8Array(4096));
+
+/**
+ * Packs observations into one batch, checking them on the way. All goes straight into bytes: an id
+ * can be a slice of the chunk that it was read from, and keeping it would keep the chunk.
+ */
 export class BatchWriter {
   readonly #origin: Origin;
   readonly #contexts = new Map<string, number>();
   readonly #links: number[] = [];
-  readonly #numbers: number[] = [];
-  readonly #reported: number[] = [];
-  readonly #joinedIds: string[] = [];
-  #looseIds: string[] = [];
-  #previous: Observed | undefined;
-  #previousId = "";
-  #previousTable: string | null = null;
-  #context = 0;
+  readonly #ids = takeBuffer();
+  readonly #numbers = takeBuffer();
+  /** The observation added last. Its counts end the numbers, so a fuller copy can write over them. */
+  #last = { id: "", flags: 0, flagsAt: 0, countsAt: 0 };
+  #given: readonly unknown[] = [];
+  #context = -1;
   #firstMs = Number.POSITIVE_INFINITY;
-  #lastMs = 0;
+  #lastMs = Number.NEGATIVE_INFINITY;
   #measured = false;
 
   constructor(origin: Origin) {
@@ -88,124 +137,125 @@ export class BatchWriter {
   }
 
   /** Adds nothing if it throws. */
-  add(
-    kind: ObservationKind,
-    observed: Observed,
-    timeMs: number,
-    fileTime: boolean,
-    line: number,
-    table: string | null,
-  ): void {
+  add(kind: ObservationKind, observed: Observed, stamp: Stamp): void {
+    const id = text(observed.id);
+    if (id === null) throw new TypeError("an observation needs an id");
     const tokens = observed.tokens ?? NO_TOKENS;
     const input = count(tokens.input);
     const cacheRead = count(tokens.cacheRead);
     const cacheWrite = count(tokens.cacheWrite);
     const output = count(tokens.output);
-    const cacheWriteLong = Math.min(count(tokens.cacheWriteLong), cacheWrite);
-    const reasoning = Math.min(count(tokens.reasoning), output);
+    const cacheWriteLong = count(tokens.cacheWriteLong);
+    const reasoning = count(tokens.reasoning);
     const webSearches = count(observed.webSearches);
     const reportedUsd = amount(observed.reportedUsd);
-    let id = text(observed.id);
-    if (id === null) throw new TypeError("an observation needs an id");
-    if (id.includes(ID_SEPARATOR)) id = id.replaceAll(ID_SEPARATOR, " ");
     const flags =
-      positionIn(KINDS, kind) |
-      (positionIn(DETAILS, observed.detail) << FLAG.detailShift) |
-      (positionIn(LAUNCH_MODELS, observed.launchModel) << FLAG.launchModelShift) |
-      (observed.lowerBound ? FLAG.lowerBound : 0) |
-      (fileTime ? FLAG.fileTime : 0) |
-      (reportedUsd === null ? 0 : FLAG.reported);
-    if (!this.#previous || table !== this.#previousTable || !sameContext(observed, this.#previous)) {
-      this.#enterContext(observed, table);
-    }
+      flagsOf(kind, observed) | (stamp.fileTime ? FLAG.fileTime : 0) | (reportedUsd === null ? 0 : FLAG.reported);
+    const sameContext = this.#context >= 0 && hasContext(observed, stamp.table, this.#given);
+    if (!sameContext) this.#enterContext(givenContext(observed, stamp.table));
 
+    if (!sameContext || observed.completesPrevious !== true || !this.#reopenLast(id, flags))
+      this.#begin(id, flags, stamp);
     const numbers = this.#numbers;
-    const last = numbers.length - NUMBERS_PER_OBSERVATION;
-    const completes = observed.completesPrevious === true && id === this.#previousId && reportedUsd === null;
-    // The two must agree in their context, and in all flags but the lower bound.
-    if (
-      completes &&
-      numbers[last + 1] === this.#context &&
-      ((numbers[last] as number) | FLAG.lowerBound) === (flags | FLAG.lowerBound)
-    ) {
-      const [, , firstLine, firstMs] = numbers.splice(last) as [number, number, number, number];
-      line = firstLine;
-      timeMs = Math.min(timeMs, firstMs);
-    } else {
-      this.#addId(id);
-    }
-    numbers.push(
-      flags,
-      this.#context,
-      line,
-      timeMs,
-      input,
-      cacheRead,
-      cacheWrite,
-      output,
-      cacheWriteLong,
-      reasoning,
-      webSearches,
-    );
-    if (reportedUsd !== null) this.#reported.push(reportedUsd);
-    if (timeMs < this.#firstMs) this.#firstMs = timeMs;
-    if (timeMs > this.#lastMs) this.#lastMs = timeMs;
-    this.#measured ||= input + cacheRead + cacheWrite + output > 0;
+    numbers.writeVarint(input);
+    numbers.writeVarint(cacheRead);
+    numbers.writeVarint(cacheWrite);
+    numbers.writeVarint(output);
+    numbers.writeVarint(Math.min(cacheWriteLong, cacheWrite));
+    numbers.writeVarint(Math.min(reasoning, output));
+    numbers.writeVarint(webSearches);
+    if (reportedUsd !== null) numbers.writeDouble(reportedUsd);
+    this.#measured ||= input > 0 || cacheRead > 0 || cacheWrite > 0 || output > 0;
   }
 
-  #addId(id: string): void {
-    this.#previousId = id;
-    this.#links.push(hash(id));
-    if (this.#looseIds.push(id) === LOOSE_IDS) {
-      this.#joinedIds.push(this.#looseIds.join(ID_SEPARATOR));
-      this.#looseIds = [];
-    }
+  /** Undefined if nothing was added. The writer cannot be used again. */
+  finish(): Batch | undefined {
+    const [ids, numbers] = [this.#ids, this.#numbers];
+    const contexts = `[${[...this.#contexts.keys()].join(",")}]`;
+    const contextsBytes = Buffer.byteLength(contexts);
+    const body = Buffer.allocUnsafeSlow(4 + contextsBytes + ids.pos + numbers.pos);
+    body.writeUInt32LE(contextsBytes + ids.pos);
+    body.write(contexts, 4);
+    body.set(ids.buf.subarray(0, ids.pos), 4 + contextsBytes);
+    body.set(numbers.buf.subarray(0, numbers.pos), 4 + contextsBytes + ids.pos);
+    const isEmpty = ids.pos === 0;
+    ids.pos = numbers.pos = 0;
+    spareBuffers.push(ids, numbers);
+
+    const { harness, format, revision } = this.#origin;
+    const links = new Float64Array(this.#links);
+    return isEmpty
+      ? undefined
+      : {
+          harness,
+          format,
+          revision,
+          firstMs: this.#firstMs,
+          lastMs: this.#lastMs,
+          measured: this.#measured,
+          links,
+          body,
+        };
   }
 
-  #enterContext(observed: Observed, table: string | null): void {
-    const context = contextOf(observed, table);
+  #enterContext(given: readonly unknown[]): void {
+    const context = checkedContext(given);
     const json = JSON.stringify(context);
     let index = this.#contexts.get(json);
     if (index === undefined) {
       index = this.#contexts.size;
       this.#contexts.set(json, index);
-      for (const key of [context[0], context[1], context[2]]) if (key !== null) this.#links.push(hash(key));
+      for (const key of context.slice(0, 3) as (string | null)[]) if (key !== null) this.#links.push(hash(key));
     }
     this.#context = index;
-    // A copy, since a reader may fill one object again and again.
-    this.#previous = { ...observed };
-    this.#previousTable = table;
+    this.#given = given;
   }
 
-  /** Undefined if nothing was added. */
-  finish(): Batch | undefined {
+  #begin(id: string, flags: number, { timeMs, line }: Stamp): void {
     const numbers = this.#numbers;
-    if (numbers.length === 0) return undefined;
-    scratch.pos = 0;
-    scratch.writeVarint(this.#reported.length);
-    for (const usd of this.#reported) scratch.writeDouble(usd);
-    for (let index = 0; index < numbers.length; index++) scratch.writeVarint(numbers[index] as number);
-    const packed = scratch.buf.subarray(0, scratch.pos);
-    const names = [`[${[...this.#contexts.keys()].join(",")}]`, ...this.#joinedIds, ...this.#looseIds].join(
-      ID_SEPARATOR,
-    );
+    const last = this.#last;
+    this.#writeId(id);
+    last.id = id;
+    last.flags = flags;
+    last.flagsAt = numbers.pos;
+    numbers.writeVarint(flags);
+    numbers.writeVarint(this.#context);
+    numbers.writeVarint(line > 0 ? line : 0);
+    // In two parts, each a small integer, which V8 handles without allocating.
+    numbers.writeVarint(Math.floor(timeMs / DAY_MS) | 0);
+    numbers.writeVarint((timeMs % DAY_MS) | 0);
+    last.countsAt = numbers.pos;
+    this.#firstMs = Math.min(this.#firstMs, timeMs);
+    this.#lastMs = Math.max(this.#lastMs, timeMs);
+  }
 
-    const namesBytes = Buffer.byteLength(names);
-    const body = Buffer.allocUnsafeSlow(4 + namesBytes + packed.length);
-    body.writeUInt32LE(namesBytes);
-    body.write(names, 4);
-    body.set(packed, 4 + namesBytes);
-    const { harness, format, revision } = this.#origin;
-    const links = new Int32Array(this.#links);
-    return {
-      harness,
-      format,
-      revision,
-      firstMs: this.#firstMs,
-      lastMs: this.#lastMs,
-      measured: this.#measured,
-      links,
-      body,
-    };
+  /** Makes ready to write over the last observation's counts, if it differs in no flag but the lower bound. */
+  #reopenLast(id: string, flags: number): boolean {
+    const last = this.#last;
+    if ((last.flags | FLAG.lowerBound) !== (flags | FLAG.lowerBound) || id !== last.id) return false;
+    // That flag is in the first byte, so the length stays as it is.
+    this.#numbers.pos = last.flagsAt;
+    this.#numbers.writeVarint(flags);
+    this.#numbers.pos = last.countsAt;
+    return true;
+  }
+
+  /** A loop copies a short ASCII text faster than a call into Node does. */
+  #writeId(id: string): void {
+    const ids = this.#ids;
+    ids.realloc(1 + 3 * id.length);
+    const { buf } = ids;
+    let at = ids.pos;
+    let isPlain = true;
+    buf[at++] = NEWLINE;
+    for (let index = 0; index < id.length; index++) {
+      const code = id.charCodeAt(index);
+      if (code < SPACE || code > 0x7f) isPlain = false;
+      buf[at++] = code;
+    }
+    ids.pos = isPlain
+      ? at
+      : ids.pos + 1 + new TextEncoder().encodeInto(id.replaceAll("\n", " "), buf.subarray(ids.pos + 1)).written;
+    this.#links.push(hash(id));
   }
 }

@@ -19,8 +19,7 @@ function sharingLinks(batches: readonly Batch[], others: readonly Batch[]): Batc
 
 function repack(batch: Batch, observations: readonly Observation[]): Batch {
   const writer = new BatchWriter(batch);
-  for (const each of observations)
-    writer.add(each.kind, each, each.timeMs, each.timeSource === "file", each.line, each.table);
+  for (const each of observations) writer.add(each.kind, each, { ...each, fileTime: each.timeSource === "file" });
   return writer.finish() as Batch;
 }
 

@@ -1,19 +1,16 @@
 import { PbfReader } from "pbf";
 import type { Detail, LogFile, Observation, ObservationKind } from "../contract/observation.js";
-import { type Batch, type Context, DETAILS, FLAG, ID_SEPARATOR, KINDS, LAUNCH_MODELS } from "./batch.js";
+import { type Batch, type Context, DAY_MS, DETAILS, FLAG, KINDS, LAUNCH_MODELS } from "./batch.js";
 
 /** Appends a batch's observations to `observations`. */
 export function unpack({ body }: Batch, file: LogFile, observations: Observation[] = []): Observation[] {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
   const numbersStart = 4 + bytes.readUInt32LE(0);
-  const names = bytes.toString("utf8", 4, numbersStart).split(ID_SEPARATOR);
+  const names = bytes.toString("utf8", 4, numbersStart).split("\n");
   const contexts = JSON.parse(names[0] as string) as Context[];
   const numbers = new PbfReader(bytes);
   numbers.pos = numbersStart;
-  const reported: number[] = [];
-  for (let left = numbers.readVarint(); left > 0; left--) reported.push(numbers.readDouble());
 
-  let nextReported = 0;
   for (let index = 1; index < names.length; index++) {
     const flags = numbers.readVarint();
     const context = contexts[numbers.readVarint()] as Context;
@@ -22,7 +19,7 @@ export function unpack({ body }: Batch, file: LogFile, observations: Observation
       kind: KINDS[flags & 7] as ObservationKind,
       id: names[index] as string,
       line: numbers.readVarint(),
-      timeMs: numbers.readVarint(),
+      timeMs: numbers.readVarint() * DAY_MS + numbers.readVarint(),
       tokens: {
         input: numbers.readVarint(),
         cacheRead: numbers.readVarint(),
@@ -32,7 +29,7 @@ export function unpack({ body }: Batch, file: LogFile, observations: Observation
         reasoning: numbers.readVarint(),
       },
       webSearches: numbers.readVarint(),
-      reportedUsd: flags & FLAG.reported ? (reported[nextReported++] as number) : null,
+      reportedUsd: flags & FLAG.reported ? numbers.readDouble() : null,
       detail: DETAILS[(flags >> FLAG.detailShift) & 3] as Detail,
       launchModel: LAUNCH_MODELS[(flags >> FLAG.launchModelShift) & 3] as Observation["launchModel"],
       lowerBound: (flags & FLAG.lowerBound) !== 0,

@@ -2,7 +2,9 @@ import { fileURLToPath } from "node:url";
 
 /** The last name in a path or URL, whichever system wrote it. */
 export function lastName(path: string): string | null {
-  return path.split(/[\\/]/).findLast((name) => name !== "") ?? null;
+  let end = path.length;
+  while (end > 0 && (path[end - 1] === "/" || path[end - 1] === "\\")) end--;
+  return path.slice(Math.max(path.lastIndexOf("/", end - 1), path.lastIndexOf("\\", end - 1)) + 1, end) || null;
 }
 
 /** The repository's own name, from any form of its URL. The rest is dropped, since it can hold a token. */

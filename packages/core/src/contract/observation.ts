@@ -76,3 +76,43 @@ export interface Observation extends Facts {
   /** Set by `reconcile`: the part of `tokens` that the figure did not count. */
   uncovered: Tokens | null;
 }
+
+/**
+ * A copy of an observation with some changes. A spread gives the same value, but in a hidden class of
+ * its own, and a few of those make every later step several times slower.
+ */
+export function amended(from: Observation, changes?: Partial<Observation>): Observation {
+  // The keys stand in the order in which `unpack` writes them.
+  const copy: Observation = {
+    kind: from.kind,
+    id: from.id,
+    line: from.line,
+    timeMs: from.timeMs,
+    tokens: from.tokens,
+    webSearches: from.webSearches,
+    reportedUsd: from.reportedUsd,
+    detail: from.detail,
+    launchModel: from.launchModel,
+    lowerBound: from.lowerBound,
+    timeSource: from.timeSource,
+    session: from.session,
+    parent: from.parent,
+    link: from.link,
+    agent: from.agent,
+    model: from.model,
+    priceId: from.priceId,
+    provider: from.provider,
+    serviceTier: from.serviceTier,
+    region: from.region,
+    directory: from.directory,
+    project: from.project,
+    branch: from.branch,
+    table: from.table,
+    note: from.note,
+    file: from.file,
+    copies: from.copies,
+    figure: from.figure,
+    uncovered: from.uncovered,
+  };
+  return changes ? Object.assign(copy, changes) : copy;
+}

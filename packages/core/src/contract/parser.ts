@@ -32,6 +32,8 @@ export interface Sink {
   drift(session: string | null): void;
   /** An `error` marks the file as failed. The message must not quote the log. */
   problem(severity: Problem["severity"], code: ProblemCode, message: string): void;
+  /** Hands the reader the line that its skip rule kept back, if there is one. */
+  readLatest(): void;
   /** The text of a small file, by its path from the log's folder. Null if there is none, or the log is a stream. */
   neighbour(relativePath: string): string | null;
 }
@@ -40,6 +42,8 @@ export interface Sink {
 export interface SkipRule {
   /** A sticky (`y`) expression that matches the start of a line only if that shows the line not to matter. */
   head: RegExp;
+  /** A sticky expression for what may stand before `head`. Matched apart, it is never backtracked into, which is faster. */
+  lead?: RegExp;
   /**
    * A crash can tear a line and leave the next one joined to it. So every line that matters must hold
    * one of these texts, and a line that holds one after its head is decoded after all.
@@ -48,6 +52,8 @@ export interface SkipRule {
   unlessHolding: readonly string[];
   /** The same for a line that is known by its end, which costs no search. */
   unlessEnding?: readonly string[];
+  /** Like `head`, for lines of which only the latest can matter. Core keeps that one, for `Sink.readLatest`. */
+  latestOnly?: RegExp;
 }
 
 /** Reads one log. It may be dropped at any point, so it observes as it goes and holds nothing back. */

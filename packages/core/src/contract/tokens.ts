@@ -46,7 +46,7 @@ export const smallestTokens = (a: Tokens, b: Tokens): Tokens => combine(a, b, Ma
 export const addTokens = (a: Tokens, b: Tokens): Tokens => combine(a, b, (x, y) => x + y);
 
 export function sumTokens(items: readonly { tokens: Tokens }[]): Tokens {
-  const sum = { ...NO_TOKENS };
+  const sum = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, cacheWriteLong: 0, reasoning: 0 };
   for (const { tokens } of items) {
     sum.input += tokens.input;
     sum.cacheRead += tokens.cacheRead;

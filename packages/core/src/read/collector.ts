@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Batch } from "../batch/batch.js";
+import { type Batch, DAY_MS } from "../batch/batch.js";
 import { BatchWriter, type Origin } from "../batch/pack.js";
 import { lastName } from "../contract/names.js";
 import type { ObservationKind } from "../contract/observation.js";
@@ -11,7 +11,6 @@ import { LIMITS } from "../limits.js";
 import { type Problem, type ProblemCode, ProblemList } from "../problems.js";
 import { IGNORED, type Scan } from "./scan.js";
 
-const DAY_MS = 86_400_000;
 /** Bound what is held unpacked, whatever the size of the file. */
 const PENDING_OBSERVATIONS = 4096;
 const OPEN_BATCHES = 64;
@@ -45,6 +44,8 @@ export class Collector implements Sink {
   line = 0;
   /** Rises with each observation and problem. */
   events = 0;
+  /** Whoever keeps lines back. Not a callback: V8 puts a function that is assigned to a property in the old generation, where it would pin the file's chunks. */
+  keeper: Pick<Sink, "readLatest"> | undefined;
   readonly #input: LogInput;
   readonly #parsers: readonly Parser[];
   readonly #harnesses = new Set<string>();
@@ -86,7 +87,7 @@ export class Collector implements Sink {
     // With no session, a batch to a day keeps families small.
     const key = observed.session ?? Math.floor(timeMs / DAY_MS);
     const writer = this.#lastWriter && key === this.#lastKey ? this.#lastWriter : this.#writerFor(key);
-    writer.add(kind, observed, timeMs, loggedMs === null, this.line, this.#table);
+    writer.add(kind, observed, { timeMs, fileTime: loggedMs === null, line: this.line, table: this.#table });
     this.events++;
     if (++this.#pending >= PENDING_OBSERVATIONS) this.#flush();
   }
@@ -123,6 +124,10 @@ export class Collector implements Sink {
     if (this.#table !== null) problem.table = this.#table;
     this.#problems.add(problem);
     this.events++;
+  }
+
+  readLatest(): void {
+    this.keeper?.readLatest();
   }
 
   neighbour(relativePath: string): string | null {

@@ -1,4 +1,4 @@
-import type { LogFile, Observation } from "../contract/observation.js";
+import { amended, type LogFile, type Observation } from "../contract/observation.js";
 import { largestTokens, tokensKey } from "../contract/tokens.js";
 
 /** The files that an observation was seen in. */
@@ -12,7 +12,7 @@ export function seenWith(kept: Observation, others: readonly Observation[]): Obs
     if (other.copies) for (const file of other.copies) files.add(file);
   }
   files.delete(kept.file);
-  return files.size === (kept.copies?.length ?? 0) ? kept : { ...kept, copies: [...files] };
+  return files.size === (kept.copies?.length ?? 0) ? kept : amended(kept, { copies: [...files] });
 }
 
 /** A logged time comes before any file's time; then the earlier comes first. */
@@ -47,7 +47,7 @@ function compareCopies(a: Observation, b: Observation): number {
 export function mergeCopies(copies: readonly Observation[], rank?: (copy: Observation) => number): Observation {
   if (copies.length === 1) return copies[0] as Observation;
   const ordered = copies.toSorted((a, b) => (rank ? rank(a) - rank(b) : 0) || compareCopies(a, b));
-  const merged = { ...(ordered[0] as Observation) };
+  const merged = amended(ordered[0] as Observation);
   for (let index = 1; index < ordered.length; index++) {
     const copy = ordered[index] as Observation;
     if (compareTimes(copy, merged) < 0) {

@@ -1,5 +1,4 @@
 import type { Batch } from "../batch/batch.js";
-import { groupBy } from "../collections.js";
 import type { LogFile } from "../contract/observation.js";
 
 export interface Member {
@@ -26,20 +25,21 @@ function firstRelatives(members: readonly Member[]): Int32Array {
   };
 
   const links = members.reduce((sum, { batch }) => sum + batch.links.length, 0);
-  const bits = Math.max(4, Math.ceil(Math.log2(links * 1.5 + 1)));
-  const mask = (2 << bits) - 1;
-  // Each slot is a link and its first holder plus one. A `Map` of a million links would take 50 MB.
-  const slots = new Int32Array(2 << bits);
+  const bits = Math.max(4, Math.ceil(Math.log2(links * 1.2 + 1)));
+  const mask = (1 << bits) - 1;
+  // Each slot is a link and its first holder plus one. A `Map` of a million links would take 80 MB.
+  const keys = new Float64Array(1 << bits);
+  const holders = new Int32Array(1 << bits);
   members.forEach(({ batch }, index) => {
     const hashes = batch.links;
     for (let at = 0; at < hashes.length; at++) {
       const link = hashes[at] as number;
-      let slot = (Math.imul(link, 0x9e3779b1) >>> (32 - bits)) << 1;
-      while (slots[slot + 1] !== 0 && slots[slot] !== link) slot = (slot + 2) & mask;
-      const holder = (slots[slot + 1] as number) - 1;
+      let slot = Math.imul(link, 0x9e3779b1) >>> (32 - bits);
+      while (holders[slot] !== 0 && keys[slot] !== link) slot = (slot + 1) & mask;
+      const holder = (holders[slot] as number) - 1;
       if (holder < 0) {
-        slots[slot] = link;
-        slots[slot + 1] = index + 1;
+        keys[slot] = link;
+        holders[slot] = index + 1;
       } else if (holder !== index) {
         const [theirs, ours] = [find(holder), find(index)];
         first[Math.max(theirs, ours)] = Math.min(theirs, ours);
@@ -49,11 +49,20 @@ function firstRelatives(members: readonly Member[]): Int32Array {
   return first.map((_, index) => find(index));
 }
 
-/** Members keep their order within a family. */
+/**
+ * Members keep their order within a family. `groupBy` is not used: V8 would see that its arrays live
+ * long, and from then on allocate the short-lived ones of every `reconcile` in the old generation.
+ */
 export function familiesOf(members: readonly Member[]): Family[] {
-  return [...groupBy(members, ({ batch }) => batch.harness)].flatMap(([harness, ofHarness]) => {
-    const first = firstRelatives(ofHarness);
-    let index = 0;
-    return [...groupBy(ofHarness, () => first[index++]).values()].map((family) => ({ harness, members: family }));
-  });
+  const families: Family[] = [];
+  for (const harness of new Set(members.map(({ batch }) => batch.harness))) {
+    const ofHarness = members.filter(({ batch }) => batch.harness === harness);
+    const byFirst: Family[] = new Array(ofHarness.length);
+    firstRelatives(ofHarness).forEach((first, index) => {
+      if (first === index) families.push({ harness, members: [] });
+      byFirst[index] = first === index ? (families.at(-1) as Family) : (byFirst[first] as Family);
+      byFirst[index].members.push(ofHarness[index] as Member);
+    });
+  }
+  return families;
 }

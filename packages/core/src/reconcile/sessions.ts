@@ -1,5 +1,5 @@
 import { groupBy } from "../collections.js";
-import type { Observation, ObservationKind } from "../contract/observation.js";
+import { amended, type Observation, type ObservationKind } from "../contract/observation.js";
 import { NO_TOKENS } from "../contract/tokens.js";
 import { mergeById, mergeCopies } from "./copies.js";
 
@@ -40,14 +40,13 @@ export class Sessions {
     if (!own || (own.parent === null && (usage.directory !== null || own.directory === null))) return usage;
     const session = this.rootOf(usage.session);
     const where = own.directory === null ? (this.factsOf(session) ?? own) : own;
-    return {
-      ...usage,
+    return amended(usage, {
       session,
       agent: usage.agent ?? (session === usage.session ? null : (own.agent ?? usage.session)),
       directory: usage.directory ?? where.directory,
       project: usage.project ?? where.project,
       branch: usage.branch ?? where.branch,
-    };
+    });
   }
 }
 
@@ -67,12 +66,8 @@ export function unfinishedRunsByFile(observations: readonly Observation[]): Obse
 }
 
 /** A run as one that did work and logged no counts. */
-export const asUnmeasured = (run: Observation): Observation => ({
-  ...run,
-  kind: "unmeasured",
-  tokens: NO_TOKENS,
-  reportedUsd: null,
-});
+export const asUnmeasured = (run: Observation): Observation =>
+  amended(run, { kind: "unmeasured", tokens: NO_TOKENS, reportedUsd: null });
 
 /**
  * Accounts for runs that were cut short. Where `witnessOf` finds a record that holds some of a run's
@@ -93,7 +88,7 @@ export function withUnfinished(
     else unmeasured.push(asUnmeasured(run));
   }
   return [
-    ...records.map((record) => (witnesses.has(record) ? { ...record, lowerBound: true } : record)),
+    ...records.map((record) => (witnesses.has(record) ? amended(record, { lowerBound: true }) : record)),
     ...unmeasured,
   ];
 }

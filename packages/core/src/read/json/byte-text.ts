@@ -44,3 +44,26 @@ export function countNewlines(text: string): number {
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) newlines++;
   return newlines;
 }
+
+/** Text that arrives in pieces, and is joined only if it is needed whole. */
+export class Pieces {
+  readonly list: string[] = [];
+  length = 0;
+
+  add(piece: string): void {
+    if (piece !== "") this.list.push(piece);
+    this.length += piece.length;
+  }
+
+  clear(): void {
+    this.list.length = 0;
+    this.length = 0;
+  }
+
+  /** All of it, leaving none. */
+  take(): string {
+    const text = this.list.join("");
+    this.clear();
+    return text;
+  }
+}

@@ -3,6 +3,7 @@ import type { JsonFormat, JsonReader, Parser, SkipRule } from "../../contract/pa
 import { isObject } from "../../contract/values.js";
 import { claimantsOf, soleClaimant } from "../claimants.js";
 import type { Claimant, Collector } from "../collector.js";
+import { parseByteText } from "./byte-text.js";
 import { LayoutCache } from "./layout-cache.js";
 import { Skipper } from "./skip.js";
 
@@ -28,24 +29,42 @@ export class Dispatcher {
   #skipRule: SkipRule | undefined;
   #skipper: Skipper | undefined;
   #values = 0;
+  #keptBack: string | undefined;
 
   constructor(collector: Collector, parsers: readonly Parser[]) {
     const { json, fields } = claimantsOf(parsers);
     this.fields = fields;
     this.#claimants = json;
     this.#collector = collector;
+    collector.keeper = this;
   }
 
-  /** Whether the current reader has no use for a line. */
-  skips(text: string, start: number, end: number): boolean {
+  /** Tells the lines that the current reader has no use for. */
+  get skipper(): Skipper | undefined {
     const rule = this.#current?.reader.skip;
-    if (rule === undefined) return false;
     if (rule !== this.#skipRule) {
-      if (!skippers.has(rule)) skippers.set(rule, new Skipper(rule));
+      if (rule && !skippers.has(rule)) skippers.set(rule, new Skipper(rule));
       this.#skipRule = rule;
-      this.#skipper = skippers.get(rule);
+      this.#skipper = rule && skippers.get(rule);
     }
-    return (this.#skipper as Skipper).skips(text, start, end);
+    return this.#skipper;
+  }
+
+  /** Whether a line is dealt with undecoded: skipped, or kept back in place of an earlier one. */
+  passesOver(text: string, start: number, end: number): boolean {
+    const { skipper } = this;
+    if (skipper === undefined) return false;
+    if (skipper.skips(text, start, end)) return true;
+    if (!skipper.defers(text, start, end)) return false;
+    this.#keptBack = text.slice(start, end);
+    return true;
+  }
+
+  readLatest(): void {
+    const line = this.#keptBack;
+    this.#keptBack = undefined;
+    if (line !== undefined && !this.takeKnownLayout(line, 0, line.length))
+      this.take(parseByteText(line, this.fields), line);
   }
 
   /** Reads a line if it has a layout that the current format is known to write. */

@@ -8,18 +8,28 @@ const LONGEST_LINE = 100 * KIB;
 const COMPACT_START = /^\{"[^"]*":\S/;
 /** Once a layout is compiled, the lines that miss it are only sampled: some never will match. */
 const SAMPLING = 4;
+/** On a text this long V8 compiles to machine code at once, and not to bytecode first. */
+const PROBE = " ".repeat(2 * KIB);
+/** Times the patience: the lines that a format reads before any layout is learnt. */
+const WARM_UP = 64;
 
 interface Learner {
   layout: Layout;
   lines: number;
   compileAt: number;
-  decoder?: LineDecoder;
+  compiled?: Compiled;
+}
+
+interface Compiled {
+  decoder: LineDecoder;
+  next: Compiled | undefined;
 }
 
 /** Learns the layouts of one format's lines, and decodes the lines that have a known one. */
 export class LayoutCache {
   readonly #learners = new Map<string, Learner>();
-  #decoders: LineDecoder[] = [];
+  readonly #compiled: Compiled[] = [];
+  #last: Compiled | undefined;
   #lines = 0;
 
   /** `patience` is how many lines must have a layout before it is worth a millisecond to compile. */
@@ -29,17 +39,27 @@ export class LayoutCache {
   ) {}
 
   decode(text: string, start: number, end: number): object | undefined {
-    if (end - start > LONGEST_LINE) return undefined;
-    const decoders = this.#decoders;
-    for (let index = 0; index < decoders.length; index++) {
-      const decoder = decoders[index] as LineDecoder;
-      const value = decoder(text, start, end);
+    const last = this.#last;
+    if (last === undefined || end - start > LONGEST_LINE) return undefined;
+    // Lines come in cycles, so the layout that followed the last one before is tried first.
+    const expected = last.next ?? last;
+    const value = expected.decoder(text, start, end);
+    if (value === undefined) return this.#search(last, expected, text, start, end);
+    this.#last = expected;
+    return value;
+  }
+
+  #search(last: Compiled, tried: Compiled, text: string, start: number, end: number): object | undefined {
+    const compiled = this.#compiled;
+    for (let index = 0; index < compiled.length; index++) {
+      const each = compiled[index] as Compiled;
+      const value = each === tried ? undefined : each.decoder(text, start, end);
       if (value === undefined) continue;
       // Layouts in use move to the front.
-      if (index > 0) {
-        decoders[index] = decoders[index - 1] as LineDecoder;
-        decoders[index - 1] = decoder;
-      }
+      compiled[index] = compiled[index >> 1] as Compiled;
+      compiled[index >> 1] = each;
+      last.next = each;
+      this.#last = each;
       return value;
     }
     return undefined;
@@ -48,7 +68,7 @@ export class LayoutCache {
   /** Takes note of a line that `decode` missed, and of its value. */
   learn(line: string, value: object): void {
     // Small inputs are done before a layout would pay.
-    if (++this.#lines < this.patience * SAMPLING || line.length > LONGEST_LINE || !COMPACT_START.test(line)) return;
+    if (++this.#lines < this.patience * WARM_UP || line.length > LONGEST_LINE || !COMPACT_START.test(line)) return;
     const signature = signatureOf(value, this.fields);
     let learner = this.#learners.get(signature);
     if (!learner) {
@@ -62,12 +82,15 @@ export class LayoutCache {
 
   #compile(learner: Learner): void {
     learner.compileAt *= 2;
-    const others = this.#decoders.filter((decoder) => decoder !== learner.decoder);
+    if (!learner.compiled && this.#compiled.length >= MOST_LAYOUTS) return;
     try {
-      learner.decoder = learner.layout.compile();
+      const decoder = learner.layout.compile();
       // V8 compiles an expression on its first use, and refuses one that is too large only then.
-      learner.decoder("", 0, 0);
-      this.#decoders = [learner.decoder, ...others].slice(0, MOST_LAYOUTS);
+      decoder(PROBE, 0, 0);
+      if (!learner.compiled) this.#compiled.push({ decoder, next: undefined });
+      learner.compiled ??= this.#compiled.at(-1) as Compiled;
+      learner.compiled.decoder = decoder;
+      this.#last = learner.compiled;
     } catch {
       // Too large, or the host forbids generated code. `JSON.parse` still reads these lines.
       learner.compileAt = Number.POSITIVE_INFINITY;

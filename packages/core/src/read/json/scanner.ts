@@ -1,7 +1,7 @@
 import type { Parser } from "../../contract/parser.js";
 import { LIMITS, MIB } from "../../limits.js";
 import type { Collector } from "../collector.js";
-import { parseByteText } from "./byte-text.js";
+import { Pieces, parseByteText } from "./byte-text.js";
 import { Dispatcher } from "./dispatcher.js";
 import { CI_STAMP, finishedPart, LongValue } from "./long-value.js";
 import { salvage } from "./salvage.js";
@@ -27,7 +27,7 @@ export class JsonScanner {
   /** Lines that have ended. */
   #lines = 0;
   /** The start of a line that has not. */
-  #partial = "";
+  readonly #partial = new Pieces();
   /** A line that may prove to open a document. */
   #opener: string | undefined;
   #document: LongValue | undefined;
@@ -51,7 +51,7 @@ export class JsonScanner {
     let at = 0;
     while (at < text.length) {
       if (this.#document) {
-        text = this.#continueDocument(this.#document, this.#partial + text.slice(at));
+        text = this.#continueDocument(this.#document, this.#partial.take() + text.slice(at));
         at = 0;
       } else if (this.#longLine) {
         at = this.#continueLongLine(this.#longLine, text, at);
@@ -63,22 +63,21 @@ export class JsonScanner {
 
   /** Reads the unended last line now if it is whole. If it is not, it waits for the rest. */
   takeWholeLastLine(): void {
-    const partial = this.#partial;
-    if (this.#document || this.#opener !== undefined || !partial.endsWith("}")) return;
+    if (this.#document || this.#opener !== undefined || !this.#partial.list.at(-1)?.endsWith("}")) return;
+    const partial = this.#partial.list.join("");
     const start = partial.search(VALUE_START);
     const value =
       start < 0 || partial.slice(0, start).includes('"')
         ? undefined
         : parseByteText(partial.slice(start), this.#dispatcher.fields);
     if (value === undefined) return;
-    this.#partial = "";
+    this.#partial.clear();
     this.#locate(1);
     this.#dispatcher.take(value);
   }
 
   end(): void {
-    const partial = this.#partial;
-    this.#partial = "";
+    const partial = this.#partial.take();
     if (this.#longLine) {
       this.#endLongLine(this.#longLine);
     } else if (this.#document) {
@@ -102,26 +101,33 @@ export class JsonScanner {
   #scanLines(text: string, from: number): number {
     let start = from;
     for (let newline = text.indexOf("\n", start); newline >= 0; newline = text.indexOf("\n", start)) {
-      if (this.#partial === "") {
-        this.#scanLine(text, start, newline);
-      } else {
-        const line = this.#partial + text.slice(start, newline);
-        this.#partial = "";
-        this.#scanLine(line, 0, line.length);
-      }
+      if (this.#partial.length === 0) this.#scanLine(text, start, newline);
+      else this.#scanPieces(text.slice(start, newline));
       if (this.#document) return newline;
       start = newline + 1;
     }
-    this.#partial += text.slice(start);
+    this.#partial.add(text.slice(start));
     if (this.#partial.length > LIMITS.wholeLineBytes) this.#beginLongLine();
     return text.length;
+  }
+
+  /** A line that began in an earlier chunk. Those are the long ones, and hold much of a log's bytes. */
+  #scanPieces(last: string): void {
+    this.#partial.add(last);
+    if (this.#opener === undefined && this.#dispatcher.skipper?.skipsPieces(this.#partial.list)) {
+      this.#partial.clear();
+      this.#lines++;
+    } else {
+      const line = this.#partial.take();
+      this.#scanLine(line, 0, line.length);
+    }
   }
 
   #scanLine(text: string, start: number, newline: number): void {
     this.#lines++;
     const end = newline > start && text.charCodeAt(newline - 1) === CARRIAGE_RETURN ? newline - 1 : newline;
     if (this.#opener === undefined) {
-      if (end === start || this.#dispatcher.skips(text, start, end)) return;
+      if (end === start || this.#dispatcher.passesOver(text, start, end)) return;
       this.#locate(0);
       if (this.#dispatcher.takeKnownLayout(text, start, end)) return;
     }
@@ -183,14 +189,13 @@ export class JsonScanner {
       const lastNewline = text.lastIndexOf("\n");
       const cut = lastNewline >= 0 && text.length - lastNewline < EDGE_LENGTH ? lastNewline : text.length;
       document.write(text.slice(0, cut));
-      this.#partial = text.slice(cut);
+      this.#partial.add(text.slice(cut));
       this.#foreign ||= document.looksForeign;
       return "";
     }
     const bracketAt = DOCUMENT_EDGE.lastIndex - 1;
     const cut = "}]".includes(text.charAt(bracketAt)) ? bracketAt + 1 : bracketAt;
     document.write(text.slice(0, cut));
-    this.#partial = "";
     this.#endDocument(document);
     return text.slice(cut);
   }
@@ -208,8 +213,7 @@ export class JsonScanner {
   }
 
   #beginLongLine(): void {
-    const partial = this.#partial;
-    this.#partial = "";
+    const partial = this.#partial.take();
     if (this.#opener !== undefined && CONTINUATION.test(partial) && this.#beginDocument(this.#opener, partial, 0))
       return;
     this.#releaseOpener(0);
