@@ -39,7 +39,7 @@ await Promise.all([
     footer: { js: "})" },
     define: { TOLLBOOK_VERSION: JSON.stringify(manifest.version), "import.meta.url": "bundleUrl" },
     supported: { "dynamic-import": false },
-    minifyWhitespace: !process.env.PRETTY,
+    minifyWhitespace: true,
     lineLimit: 200,
   }),
   build({

@@ -89,7 +89,7 @@ export class Dispatcher {
       if (this.#current) this.#read(this.#current, value, false);
       return false;
     }
-    this.#read(open, value, true);
+    this.#read(open, line === undefined || open.format.standsAlone ? value : open.layouts.picked(value), true);
     if (line !== undefined) open.layouts.learn(line, value);
     return true;
   }

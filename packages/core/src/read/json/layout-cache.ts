@@ -1,6 +1,6 @@
 import type { Fields } from "../../contract/fields.js";
 import { KIB } from "../../limits.js";
-import { Layout, type LineDecoder, signatureOf } from "./layout.js";
+import { compilePicker, Layout, type LineDecoder, signatureOf } from "./layout.js";
 
 const MOST_LAYOUTS = 24;
 /** An expression keeps a place to return to for each escape, so very long lines are left to `JSON.parse`. */
@@ -31,6 +31,7 @@ export class LayoutCache {
   readonly #compiled: Compiled[] = [];
   #last: Compiled | undefined;
   #lines = 0;
+  #picker: ((value: object) => object) | undefined;
 
   /** `patience` is how many lines must have a layout before it is worth a millisecond to compile. */
   constructor(
@@ -63,6 +64,17 @@ export class LayoutCache {
       return value;
     }
     return undefined;
+  }
+
+  /** A parsed value as `decode` would have given it. */
+  picked(value: object): object {
+    try {
+      this.#picker ??= compilePicker(this.fields);
+    } catch {
+      // The host forbids generated code.
+      this.#picker = (whole) => whole;
+    }
+    return this.#picker(value);
   }
 
   /** Takes note of a line that `decode` missed, and of its value. */

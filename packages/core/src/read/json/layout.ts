@@ -201,3 +201,21 @@ export class Layout {
     return makeDecoder(new RegExp(pattern, "y"), constants, whole, decode);
   }
 }
+
+function pickingCode(source: string, field: Field, depth: number): string {
+  if (field === true) return source;
+  const name = `value${depth}`;
+  const members = Object.entries(isItemFields(field) ? field[0] : field).map(
+    ([key, inner]) => `${JSON.stringify(key)}:${pickingCode(`${name}[${JSON.stringify(key)}]`, inner, depth + 1)}`,
+  );
+  const pick = `(${name}=>isObject(${name})?{${members.join(",")}}:${name})`;
+  return isItemFields(field) ? `(list=>Array.isArray(list)?list.map(${pick}):list)(${source})` : `${pick}(${source})`;
+}
+
+/**
+ * Copies the wanted fields of a parsed value into the hidden classes that layouts give. A reader that
+ * meets the many classes of `JSON.parse` first stays slow on every line after.
+ */
+export function compilePicker(fields: Fields): (value: object) => object {
+  return new Function("isObject", `return value=>${pickingCode("value", fields, 0)}`)(isObject);
+}
