@@ -49,6 +49,16 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
 
+  examples/parser-abacus:
+    dependencies:
+      '@tollbook/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+    devDependencies:
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
+
   packages/cli:
     dependencies:
       '@tollbook/core':

@@ -115,7 +115,9 @@ export function reconcile(given: readonly Observation[], warn: Warn): Observatio
   const steps = unfinishedRuns(observations).filter((step) => step.note !== null);
   const runs = unfinishedRunsByFile(observations).filter((run) => run.note === null);
   const lost = [...groupBy([...steps, ...runs], (run) => run.session)].flatMap(([session, ofSession]) =>
-    inDatabase.has(session) ? [] : (latestOf(ofSession) ?? []),
+    inDatabase.has(session)
+      ? []
+      : (latestOf(ofSession.filter((run) => run.note !== null)) ?? latestOf(ofSession) ?? []),
   );
   const accounted = withUnfinished(records, lost, (run, ofSession) => {
     if (ofSession.length === 0 && run.note !== null)

@@ -116,39 +116,30 @@ export class Baselines {
       (readingOf(candidate).startTime ?? startTime) === startTime &&
       coversTokens(first.tokens, candidate.tokens);
 
+    // What the first reading holds beyond the fork's own requests. The parent may have gone on, and read more than that.
+    const unexplained = remainderOf(first.tokens, sumTokens(own.filter(({ timeMs }) => timeMs <= first.timeMs)));
+    const fits = (candidate: Observation): boolean =>
+      isInherited(candidate) && coversTokens(unexplained, candidate.tokens);
+
     const copied = this.#requests.copied.get(session) ?? [];
     const lastCopy = latestOf(copied);
-    if (!lastCopy) return startTime ? this.#withoutCopies(session, first, isInherited) : [];
+    if (!lastCopy) return startTime && totalTokens(unexplained) > 0 ? this.#withoutCopies(first, fits) : [];
     // After `/branch` the messages are copied, but the counter is new.
     if (startTime === undefined || startTime > lastCopy.timeMs) return [];
     // An heir is a sibling, whose readings hold its own requests too. The copies give the tokens, and not their cost.
     if (this.#requests.heirs.has(lastCopy.session)) return asEntries(copied);
-    const inherited = this.#readings.get(lastCopy.session)?.findLast(isInherited);
+    const ofParent = this.#readings.get(lastCopy.session) ?? [];
+    const inherited = ofParent.findLast(fits) ?? ofParent.findLast(isInherited);
     if (inherited) return readingOf(inherited).entries;
-    return coversTokens(first.tokens, sumTokens([...copied, ...own.filter(({ timeMs }) => timeMs <= first.timeMs)]))
-      ? asEntries(copied)
-      : [];
+    return coversTokens(unexplained, sumTokens(copied)) ? asEntries(copied) : [];
   }
 
   /** A fork made after a compaction copies no request. Its start time and its arithmetic still give it away. */
-  #withoutCopies(
-    session: string | null,
-    first: Observation,
-    isInherited: (candidate: Observation) => boolean,
-  ): readonly Entry[] {
-    if (this.#readings.size === 1) return [];
-    const own = sumTokens((this.#own.get(session) ?? []).filter(({ timeMs }) => timeMs <= first.timeMs));
-    const unexplained = remainderOf(first.tokens, own);
-    const fits = (candidate: Observation): boolean =>
-      candidate.link === first.link &&
-      candidate.timeMs < first.timeMs &&
-      isInherited(candidate) &&
-      coversTokens(unexplained, candidate.tokens);
-    const candidates =
-      totalTokens(unexplained) === 0
-        ? []
-        : [...this.#readings].flatMap(([other, readings]) => (other === session ? [] : readings.filter(fits)));
-    const inherited = latestOf(candidates);
+  #withoutCopies(first: Observation, fits: (candidate: Observation) => boolean): readonly Entry[] {
+    const others = [...this.#readings].flatMap(([session, readings]) => (session === first.session ? [] : readings));
+    const inherited = latestOf(
+      others.filter((other) => other.link === first.link && other.timeMs < first.timeMs && fits(other)),
+    );
     return inherited ? readingOf(inherited).entries : [];
   }
 }

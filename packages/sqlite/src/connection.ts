@@ -32,6 +32,7 @@ function storeError(cause: unknown): StoreError {
   const told = `${(cause as { code?: string }).code} ${(cause as Error).message}`;
   if (/SQLITE_(?:BUSY|LOCKED)|is locked/.test(told)) return new StoreError("locked", { cause });
   if (/SQLITE_(?:FULL|IOERR)|disk is full|disk I\/O/.test(told)) return new StoreError("full", { cause });
+  if (/SQLITE_(?:CORRUPT|NOTADB)|malformed/.test(told)) return new StoreError("damaged", { cause });
   return new StoreError(
     /SQLITE_(?:CANTOPEN|READONLY|PERM)|unable to open|readonly/.test(told) ? "inaccessible" : "damaged",
     { cause },

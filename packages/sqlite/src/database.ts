@@ -5,6 +5,7 @@ const WAIT_FOR_LOCK_MS = 1000;
 const ROWS_PER_PAGE = 2000;
 /** A blob can be a megabyte, and a page of them is held whole. */
 const BLOBS_PER_PAGE = 200;
+const JOINED_BYTES = 1 << 20;
 const WAL_VERSION_AT = 18;
 
 const asBuffer = (blob: unknown): Buffer =>
@@ -55,8 +56,18 @@ export class Database {
     perPage = BLOBS_PER_PAGE,
   ): Generator<[key: unknown, blob: Buffer]> {
     const blob = `cast(${column} as blob)`;
-    const sql = `select cast(json_group_array(json_array(${key}, length(${blob}))) as blob), cast(group_concat(${blob}, '') as blob) from store.${table} where rowid between ? and ? and length(${column}) > 0`;
+    const rows = `from store.${table} where rowid between ? and ? and octet_length(${column}) > 0`;
+    const sql = `select cast(json_group_array(json_array(${key}, length(${blob}))) as blob), cast(group_concat(${blob}, '') as blob) ${rows}`;
+    const sizeSql = `select total(octet_length(${column})) from store.${table} where rowid between ? and ?`;
+    const eachSql = `select cast(json_array(${key}) as blob), ${blob} ${rows}`;
     for (const page of this.#pages(table, perPage)) {
+      const [[pageBytes]] = this.connection.all(sizeSql, page) as [[number]];
+      // Joining large blobs would copy each several times, and gain nothing.
+      if (pageBytes > JOINED_BYTES) {
+        for (const [value, bytes] of this.connection.all(eachSql, page))
+          yield [parseBlob<[unknown]>(value)[0], asBuffer(bytes)];
+        continue;
+      }
       const [[index, joined]] = this.connection.all(sql, page) as [[unknown, unknown]];
       const bytes = asBuffer(joined);
       let start = 0;

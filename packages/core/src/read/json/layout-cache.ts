@@ -10,9 +10,6 @@ const COMPACT_START = /^\{"[^"]*":\S/;
 const SAMPLING = 4;
 /** On a text this long V8 compiles to machine code at once, and not to bytecode first. */
 const PROBE = " ".repeat(2 * KIB);
-/** Times the patience: the lines that a format reads before any layout is learnt. */
-const WARM_UP = 64;
-
 interface Learner {
   layout: Layout;
   lines: number;
@@ -33,9 +30,10 @@ export class LayoutCache {
   #lines = 0;
   #picker: ((value: object) => object) | undefined;
 
-  /** `patience` is how many lines must have a layout before it is worth a millisecond to compile. */
+  /** Nothing is learnt from the first `warmUp` lines, and a layout is compiled once `patience` more have had it. */
   constructor(
     readonly fields: Fields,
+    readonly warmUp = 1500,
     readonly patience = 24,
   ) {}
 
@@ -80,7 +78,7 @@ export class LayoutCache {
   /** Takes note of a line that `decode` missed, and of its value. */
   learn(line: string, value: object): void {
     // Small inputs are done before a layout would pay.
-    if (++this.#lines < this.patience * WARM_UP || line.length > LONGEST_LINE || !COMPACT_START.test(line)) return;
+    if (++this.#lines < this.warmUp || line.length > LONGEST_LINE || !COMPACT_START.test(line)) return;
     const signature = signatureOf(value, this.fields);
     let learner = this.#learners.get(signature);
     if (!learner) {

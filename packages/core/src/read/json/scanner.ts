@@ -29,7 +29,7 @@ export class JsonScanner {
   /** The start of a line that has not. */
   readonly #partial = new Pieces();
   /** A line that may prove to open a document. */
-  #opener: string | undefined;
+  #opener: { text: string; line: number } | undefined;
   #document: LongValue | undefined;
   /** A finished document whose lines are not in `#lines` yet. */
   #uncounted: LongValue | undefined;
@@ -87,7 +87,7 @@ export class JsonScanner {
       this.#takeLine(partial, false);
     }
     if (this.#document) this.#endDocument(this.#document);
-    this.#releaseOpener(0);
+    this.#releaseOpener();
   }
 
   /** Points the collector at the last line that ended, or one near it. */
@@ -135,11 +135,11 @@ export class JsonScanner {
   }
 
   #takeLine(line: string, ended: boolean): void {
-    if (this.#opener !== undefined && CONTINUATION.test(line) && this.#beginDocument(this.#opener, line, -1)) return;
-    this.#releaseOpener(-1);
+    if (this.#opener && (line.trim() === "" || this.#beginDocument(this.#opener, line, this.#lines))) return;
+    this.#releaseOpener();
     this.#locate(0);
     if (ended && OPEN_ENDED.test(line.slice(-8))) {
-      this.#opener = line;
+      this.#opener = { text: line, line: this.#lines };
       return;
     }
     const first = line.charCodeAt(0);
@@ -161,24 +161,24 @@ export class JsonScanner {
   }
 
   /** The line held back opened no document after all. */
-  #releaseOpener(offset: number): void {
+  #releaseOpener(): void {
     const opener = this.#opener;
     if (opener === undefined) return;
     this.#opener = undefined;
-    this.#locate(offset);
-    this.#salvage(opener, true);
+    this.#collector.line = opener.line;
+    this.#salvage(opener.text, true);
   }
 
-  /** `offset` is where the opener stands from the last line that ended. */
-  #beginDocument(opener: string, second: string, offset: number): boolean {
-    const start = opener.search(/(?:\[\s*)?\{\s*(?:"|$)|\[\s*$/);
+  /** False unless `second`, the next line that is not blank, goes on with what the opener began. */
+  #beginDocument(opener: { text: string; line: number }, second: string, secondLine: number): boolean {
+    const start = CONTINUATION.test(second) ? opener.text.search(/(?:\[\s*)?\{\s*(?:"|$)|\[\s*$/) : -1;
     if (start < 0) return false;
     this.#opener = undefined;
-    this.#locate(offset);
+    this.#collector.line = opener.line;
     // The document's own newlines, from the opener's on, are added when it is done.
-    this.#lines += offset - 1;
+    this.#lines = opener.line - 1;
     this.#document = new LongValue(this.#dispatcher.fields, LIMITS.wholeDocumentBytes);
-    this.#document.write(`${opener.slice(start)}\n${second}`);
+    this.#document.write(opener.text.slice(start) + "\n".repeat(secondLine - opener.line) + second);
     return true;
   }
 
@@ -214,9 +214,8 @@ export class JsonScanner {
 
   #beginLongLine(): void {
     const partial = this.#partial.take();
-    if (this.#opener !== undefined && CONTINUATION.test(partial) && this.#beginDocument(this.#opener, partial, 0))
-      return;
-    this.#releaseOpener(0);
+    if (this.#opener && this.#beginDocument(this.#opener, partial, this.#lines + 1)) return;
+    this.#releaseOpener();
     this.#longLine = { value: new LongValue(this.#dispatcher.fields, 0), bytes: 0 };
     this.#continueLongLine(this.#longLine, partial, 0);
   }
