@@ -36,6 +36,9 @@ importers:
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
+      pnpm:
+        specifier: 10.34.9
+        version: 10.34.9
       publint:
         specifier: ^0.3.25
         version: 0.3.25
@@ -1225,6 +1228,11 @@ packages:
     engines: {node: '>=20'}
     hasBin: true
 
+  pnpm@10.34.9:
+    resolution: {integrity: sha512-9JtajqD97bRLs8DB1ldQkqU8KVDZW3rRXfEfF5dId6LeOgHAfpNOmyjOcW5RwJqUlixzBtCb4uHksYqMh2L9Mg==}
+    engines: {node: '>=18.12'}
+    hasBin: true
+
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
@@ -2182,6 +2190,8 @@ snapshots:
   picomatch@4.0.7: {}
 
   playwright-core@1.66.1: {}
+
+  pnpm@10.34.9: {}
 
   postcss@8.5.35:
     dependencies:

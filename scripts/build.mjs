@@ -1,6 +1,6 @@
 /* Bundles the command line into dist/. It is plain JavaScript, since it runs before anything is installed. */
 import { execFileSync, execSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -25,10 +25,16 @@ if (!installed && !process.env.npm_config_user_agent?.startsWith("pnpm/")) {
 }
 
 const { build } = await import("esbuild");
-const shared = { absWorkingDir: root, bundle: true, conditions: ["tollbook-source"], logLevel: "warning" };
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  conditions: ["tollbook-source"],
+  logLevel: "warning",
+  metafile: true,
+};
 const forNode = { ...shared, platform: "node", target: "node20", format: "cjs" };
 rmSync(join(root, "dist"), { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({ ...forNode, entryPoints: ["packages/cli/src/launcher.cts"], outfile: manifest.bin.tollbook }),
   build({
     ...forNode,
@@ -50,6 +56,15 @@ await Promise.all([
     target: "es2022",
   }),
 ]);
+
+const bundled = results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+const libraries = new Set(bundled.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+const licences = [...libraries].sort().map((folder) => {
+  const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+  if (!file) throw new Error(`${folder} has no licence to ship with the bundle`);
+  return `==== ${folder.split("node_modules/").at(-1)} ====\n\n${contentOf(join(folder, file))}`;
+});
+writeFileSync(join(root, "dist/LICENSES.txt"), licences.join("\n"));
 
 // A report of the sample logs makes V8 compile what most runs need.
 const home = mkdtempSync(join(tmpdir(), "tollbook-build-"));

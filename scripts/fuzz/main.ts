@@ -3,10 +3,19 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { Home } from "../../bench/corpus/home.js";
 import { WRITERS } from "../../bench/corpus/index.js";
-import { logOf, readPlainly, recordsOf, scanned, withEagerLayouts } from "../../packages/core/src/testing/ways.js";
+import type { Scan } from "../../packages/core/src/index.js";
+import {
+  logOf,
+  readPlainly,
+  recordsOf,
+  type Sample,
+  scanned,
+  withEagerLayouts,
+} from "../../packages/core/src/testing/ways.js";
 import { claude } from "../../packages/parser-claude/src/index.js";
 import { codex } from "../../packages/parser-codex/src/index.js";
 import { gemini } from "../../packages/parser-gemini/src/index.js";
@@ -26,36 +35,37 @@ function generatedLogs(seed: number): string[][] {
   return logs;
 }
 
+/** A line, and what it may be with stray text taken off its ends: the scanner finds that value, and the plain way cannot. */
+function trimmings(line: string): string[] {
+  const places = (brace: RegExp): number[] => [...line.matchAll(brace)].map(({ index }) => index);
+  const [starts, ends] = [places(/\{/g).slice(0, 5), places(/\}/g).slice(-5)];
+  return [line, ...starts.flatMap((start) => ends.map((end) => line.slice(start, end + 1)))];
+}
+
 /** An edited log gives the same records both ways, unless the scanner says that it met damage. */
 async function checkScanner(seed: number, numRuns: number): Promise<void> {
   const logs = generatedLogs(seed);
   const position = fc.noBias(fc.nat());
-  const property = fc.asyncProperty(position, position, edits, position, async (which, at, changes, cut) => {
-    const lines = [...(logs[which % logs.length] as string[])];
-    const line = edited(lines[at % lines.length] as string, changes);
-    lines[at % lines.length] = line;
-    const bytes = Buffer.from(`${lines.join("\n")}\n`, "latin1");
-    const sample = { path: "log", modifiedMs: 0, onDisk: false, bytes };
-    const fast = await scanned(sample, parsers, [
-      bytes.subarray(0, cut % bytes.length),
-      bytes.subarray(cut % bytes.length),
-    ]);
-    const [ours, plain] = [fast, await readPlainly(sample, parsers)].map((scan) =>
-      recordsOf([logOf("log", scan)], parsers),
-    );
-    assert.deepEqual(ours?.failures, []);
-    // The scanner also finds a value with something stray before or after it, which the plain way cannot.
-    const untouched = recordsOf(
-      [
-        logOf(
-          "log",
-          await scanned(sample, parsers, [Buffer.from(`${logs[which % logs.length]?.join("\n")}\n`, "latin1")]),
-        ),
-      ],
-      parsers,
-    );
-    if (fast.problems.length === 0 && JSON.stringify(ours) !== JSON.stringify(untouched))
-      assert.deepEqual(ours, plain, line);
+  const recordsIn = (scan: Scan) => recordsOf([logOf("log", scan)], parsers);
+  const property = fc.asyncProperty(position, position, edits, position, async (which, where, changes, cut) => {
+    const lines = logs[which % logs.length] as string[];
+    const at = where % lines.length;
+    const sampleWith = (line: string): Sample => {
+      const bytes = Buffer.from(`${lines.with(at, line).join("\n")}\n`, "latin1");
+      return { path: "log", modifiedMs: 0, onDisk: false, bytes };
+    };
+    const line = edited(lines[at] as string, changes);
+    const sample = sampleWith(line);
+    const cutAt = cut % sample.bytes.length;
+    const fast = await scanned(sample, parsers, [sample.bytes.subarray(0, cutAt), sample.bytes.subarray(cutAt)]);
+    const ours = recordsIn(fast);
+    assert.deepEqual(ours.failures, []);
+    if (fast.problems.length > 0) return;
+    // An edit to bytes that the scanner never decodes leaves the line as good as it was.
+    for (const reading of [...trimmings(line), lines[at] as string]) {
+      if (isDeepStrictEqual(ours, recordsIn(await readPlainly(sampleWith(reading), parsers)))) return;
+    }
+    assert.deepEqual(ours, recordsIn(await readPlainly(sample, parsers)), line);
   });
   await withEagerLayouts(parsers, () => fc.assert(property, { seed, numRuns, includeErrorInReport: true }));
 }
