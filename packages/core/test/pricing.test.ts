@@ -147,8 +147,9 @@ models:
 
   test("with no version it has a hash of its prices, however it is saved", async () => {
     const utf16 = Buffer.from(`\ufeff# ours\r\n${rows.replaceAll("\n", "\r\n")}`, "utf16le");
-    const [plain, resaved, changed] = await Promise.all([rows, utf16, rows.replace("2", "3")].map(table));
-    expect(resaved.version).toBe(plain.version);
+    const loneCr = `# ours\r${rows.replaceAll("\n", "\r")}`;
+    const [plain, changed, ...resaved] = await Promise.all([rows, rows.replace("2", "3"), utf16, loneCr].map(table));
+    expect(resaved.map(({ version }) => version)).toEqual([plain.version, plain.version]);
     expect(changed.version).not.toBe(plain.version);
   });
 

@@ -18,6 +18,12 @@ test("a thread and its stream count once, with the thread's model, time and plac
   ]);
 });
 
+test("a small thread with a syntax error fails, and what stands before the error counts", async () => {
+  const text = JSON.stringify(thread("T-1", [reply(1, A), "HERE", reply(3, B)]), null, 2).replace('"HERE"', "oops");
+  const { counts, codes } = await read({ text });
+  expect([counts, codes]).toEqual([A, ["damaged-file"]]);
+});
+
 test("equal counts are two requests in a thread, and one in a stream", async () => {
   expect((await read({ t: thread("T-1", [reply(1, A), reply(3, A)]) })).counts).toEqual(sum(A, A));
   expect((await read({ log: run("T-1", [streamed("T-1", A, "tool"), streamed("T-1", A, "tool")]) })).counts).toEqual(A);

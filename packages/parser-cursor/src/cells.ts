@@ -11,7 +11,7 @@ const LOCAL_DATE =
 export function countOf(cell: string): number {
   const plain = Number(cell);
   if (Number.isInteger(plain) && !cell.includes(".")) return count(plain);
-  const trimmed = cell.trim();
+  const trimmed = cell.normalize("NFKC").trim();
   if (trimmed === "-") return 0;
   const digits = GROUPED.test(trimmed)
     ? trimmed.replace(/[.,]0{1,2}$/, "").replace(/\D/g, "")
@@ -21,8 +21,8 @@ export function countOf(cell: string): number {
 
 /** A word such as `Included` is no figure. A comma is a decimal point unless it can only be grouping. */
 export function usdOf(cell: string, delimiter: string): number | null {
-  if (!/\d/.test(cell)) return null;
-  const number = cell.replace(/US\$|USD|[$\s'’]/g, "");
+  if (!/\p{Nd}/u.test(cell)) return null;
+  const number = cell.normalize("NFKC").replace(/US\$|USD|[$\s'’]/g, "");
   if (!number.includes(",")) return amount(/^[\d.]+(?:e-?\d+)?$/i.test(number) ? Number(number) : number);
   if (/^[1-9]\d{0,2},\d{3}$/.test(number) && delimiter === "\t")
     throw damaged("the comma in a cost could be a decimal point or a thousands separator");

@@ -4,10 +4,10 @@ import { columnsOf, Rows } from "./rows.js";
 type Papa = typeof import("papaparse");
 
 const LONGEST_ROW = 1 << 16;
+const NEEDED = ["date", "model", "input", "cacheWrite", "cacheRead", "output"] as const;
 
 const isHeader = (line: string): boolean =>
-  /(?<![a-z])date(?![a-z])/i.test(line) &&
-  /model/i.test(line) &&
+  /(?<![a-z])(?:date|model)(?![a-z])/i.test(line) &&
   !/^\s*[{[]/.test(line) &&
   (/input.{1,2}w.o.cache.write/i.test(line) || /kind.+max.mode.+tokens.+cost/i.test(line));
 
@@ -36,17 +36,12 @@ function cellsOf(papa: Papa, lines: readonly string[], delimiter: string): (stri
 function rowsUnder(papa: Papa, header: string, sink: Sink): { rows: Rows; delimiter: string } | undefined {
   const { data, meta } = papa.parse<string[]>(header);
   const columns = columnsOf(data[0] ?? []);
-  if (
-    [columns.date, columns.model, columns.input, columns.cacheWrite, columns.cacheRead, columns.output].every(
-      (at) => at >= 0,
-    )
-  ) {
-    return { rows: new Rows(sink, columns, meta.delimiter), delimiter: meta.delimiter };
-  }
+  const missing = NEEDED.filter((name) => columns[name] < 0);
+  if (missing.length === 0) return { rows: new Rows(sink, columns, meta.delimiter), delimiter: meta.delimiter };
   sink.problem(
     "error",
     "unusable-format",
-    "the export does not split its tokens into input, cache and output, so none can be counted; export the period again",
+    `the export has no column for ${missing.join(", ")}, so no row can be counted; export the period again`,
   );
   return undefined;
 }

@@ -49,6 +49,7 @@ describe("the export", () => {
     "in German": `sep=;\n${csv([HEADER, ...changed(grouped("."))], ";").replace("1234.5", "1.234,50")}`,
     "with dollars and thousands": csv([HEADER, ...changed(grouped(","))]).replace("1234.5", () => "$1,234.50"),
     "with a title, blank rows and a sum": `Usage,,\n\n${clean},,,,,,,,\nTotal,,,5000,1210,1342000,730,1348940,1234.5\n`,
+    "with full-width digits": clean.replace("1234.5", "１２３４．５"),
     "with its columns moved": csv([HEADER, ...rows].map((cells) => cells.toReversed())),
     "with American dates": csv([HEADER, ...dated("12/15/2026 12:00 PM", "12/3/2026 9:30 AM").toReversed()]),
     "with dotted dates": csv([HEADER, ...dated("15.12.2026 12:00:05", "03.12.2026 09:30:40")]),
@@ -99,6 +100,11 @@ describe("the export", () => {
     expect((await read({ e: "Date,User,Kind,Max Mode,Model,Tokens,Cost ($)\n" })).problems).toMatchObject([
       { severity: "error", code: "unusable-format" },
     ]);
+  });
+
+  test.each(["Date", "Model", "Cache Read"])("an export without its %s column is an error", async (name) => {
+    const cut = csv([HEADER, ...rows].map((cells) => cells.toSpliced(HEADER.indexOf(name), 1)));
+    expect((await read({ cut })).problems).toMatchObject([{ severity: "error", code: "unusable-format" }]);
   });
 
   test("read beside stdout of the same days, it warns", async () => {

@@ -53,7 +53,8 @@ export function readConfigText(path: string): string {
   }
   if (length > LIMITS.configBytes)
     throw new TollbookError("invalid-config", `${path} is larger than ${LIMITS.configBytes / KIB} KiB`);
-  return legacyHookDecode(buffer.subarray(0, length));
+  // YAML allows a lone CR as a line break, but its parser would read the file as one comment.
+  return legacyHookDecode(buffer.subarray(0, length)).replace(/\r(?!\n)/g, "\n");
 }
 
 function describe(issue: z.core.$ZodRawIssue): string | undefined {

@@ -16,8 +16,15 @@ export interface Outcome {
 
 /** The finished part of JSON text that does not parse. */
 export function finishedPart(bytes: string, fields: Fields): Outcome {
-  const streamed = new StreamedValue(fields);
+  let streamed = new StreamedValue(fields);
   streamed.write(bytes);
+  const { soundBytes } = streamed;
+  if (streamed.fault !== undefined) {
+    // The piece with the error is lost whole, and may be all that shows whose log this is.
+    streamed = new StreamedValue(fields);
+    streamed.write(bytes.slice(0, soundBytes));
+    streamed.write(bytes.slice(soundBytes), 1);
+  }
   streamed.end();
   return { value: streamed.value, fault: streamed.fault };
 }

@@ -29,6 +29,8 @@ export class StreamedValue {
   #unwantedDepth = 0;
   #string: string | undefined;
   #fault: string | undefined;
+  /** The bytes before the piece in which a fault was met. */
+  soundBytes = 0;
 
   constructor(fields: Fields) {
     this.#root = { container: [], field: fields, key: "" };
@@ -58,9 +60,11 @@ export class StreamedValue {
     return this.#frames.length > 2 || Object.keys(this.value ?? {}).length > 0;
   }
 
-  write(bytes: string): void {
-    for (let start = 0; start < bytes.length; start += PIECE_LENGTH) {
-      this.#feed(this.#decoder.write(Buffer.from(bytes.slice(start, start + PIECE_LENGTH), "latin1")));
+  write(bytes: string, pieceLength = PIECE_LENGTH): void {
+    for (let start = 0; start < bytes.length && this.#fault === undefined; start += pieceLength) {
+      const piece = Buffer.from(bytes.slice(start, start + pieceLength), "latin1");
+      this.#feed(this.#decoder.write(piece));
+      if (this.#fault === undefined) this.soundBytes += piece.length;
     }
   }
 
