@@ -3,7 +3,7 @@ import type { Home } from "./home.js";
 import { fillDatabase } from "./sqlite.js";
 
 /** Values by field number. */
-export interface Message {
+interface Message {
   [field: number]: number | string | Message | Message[];
 }
 

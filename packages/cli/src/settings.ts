@@ -65,7 +65,7 @@ function stdinOf(paths: readonly string[]): GatherOptions["stdin"] {
   return { content: process.stdin, modifiedMs: stats.isFile() ? stats.mtimeMs : undefined };
 }
 
-export interface Sources extends GatherOptions, Pick<ReadOptions, "model" | "models"> {
+interface Sources extends GatherOptions, Pick<ReadOptions, "model" | "models"> {
   parsers: readonly Parser[];
   pool: Pool;
 }

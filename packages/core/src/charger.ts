@@ -11,7 +11,7 @@ import { observationsOf, reconcile } from "./reconcile/reconcile.js";
 import { NO_SURROUNDINGS, saysAnything, surroundingsIn } from "./reconcile/surroundings.js";
 
 /** The model that runs were launched with, for formats that name none. */
-export interface LaunchModels {
+interface LaunchModels {
   /** For whichever harness needs one. Refused if several do. */
   model?: string | undefined;
   /** By harness. This also replaces a display name. */

@@ -21,7 +21,7 @@ export { type Cost, costOfRuns, costOfUsage, type Run, type Usage } from "./pric
 export { PRICE_TABLE, type PriceSources, type PricingOptions, pricingFor } from "./price/lookup.js";
 export type { AppliedRates, UnpricedReason } from "./price/quote.js";
 export type { ContextTier, Period, Prices, PriceTable, Pricing, Rates } from "./price/table.js";
-export { type Problem, type ProblemCode, ProblemList } from "./problems.js";
+export type { Problem, ProblemCode } from "./problems.js";
 export type { LogContent } from "./read/chunks.js";
 export { readHead } from "./read/chunks.js";
 export type { LogInput } from "./read/collector.js";

@@ -1,4 +1,4 @@
-export { agreed, compareText, groupBy, obtain } from "./collections.js";
+export { agreed, groupBy, obtain } from "./collections.js";
 export type { Field, Fields, Picked } from "./contract/fields.js";
 export { directoryOfUrl, lastName, repositoryName, stemOf } from "./contract/names.js";
 export type { Detail, Facts, LogFile, Observation, ObservationKind, ReportedFigure } from "./contract/observation.js";
@@ -33,7 +33,7 @@ export {
   totalTokens,
 } from "./contract/tokens.js";
 export { amount, count, damaged, entries, isObject, isPresent, items, text, time } from "./contract/values.js";
-export { compareTimes, mergeById, mergeCopies, seenWith } from "./reconcile/copies.js";
+export { mergeById, mergeCopies, seenWith } from "./reconcile/copies.js";
 export { orderReadings } from "./reconcile/readings.js";
 export {
   asUnmeasured,

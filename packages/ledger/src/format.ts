@@ -6,7 +6,7 @@ import type { Entry, Fingerprint } from "./entry.js";
 
 export const FORMAT_VERSION = 1;
 /** "Toll", in the place that SQLite's header keeps for an application's mark. */
-export const APPLICATION_ID = 0x546f6c6c;
+const APPLICATION_ID = 0x546f6c6c;
 const APPLICATION_ID_AT = 68;
 const CHECKSUM_BYTES = 4;
 

@@ -36,7 +36,7 @@ export type Message = Picked<typeof MESSAGE>;
 const SYNTHETIC_MODEL = "<synthetic>";
 
 /** What the line around a message says of it. */
-export interface Envelope {
+interface Envelope {
   session: string | null;
   /** The session that a fork copied it from. */
   origin: string | null;

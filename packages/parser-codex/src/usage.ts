@@ -10,7 +10,7 @@ export const USAGE = {
 
 export const INFO = { total_token_usage: USAGE, last_token_usage: USAGE } as const;
 
-export type Usage = Picked<typeof USAGE>;
+type Usage = Picked<typeof USAGE>;
 
 export const hasCounts = (usage: Usage | null | undefined): usage is Usage =>
   isPresent(usage?.input_tokens) && isPresent(usage?.output_tokens);

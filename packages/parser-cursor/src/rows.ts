@@ -39,7 +39,7 @@ export function columnsOf(header: readonly string[]) {
   };
 }
 
-export type Columns = ReturnType<typeof columnsOf>;
+type Columns = ReturnType<typeof columnsOf>;
 
 interface Row {
   line: number;

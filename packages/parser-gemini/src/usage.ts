@@ -12,7 +12,7 @@ export interface Note {
 
 export const noteOf = (observation: Observation): Note => (observation.note as Note | null) ?? {};
 
-export interface ApiCounts {
+interface ApiCounts {
   /** The whole prompt, cached part included. */
   prompt: unknown;
   cached: unknown;

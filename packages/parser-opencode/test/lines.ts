@@ -5,7 +5,7 @@ import { fillDatabase } from "../../../bench/corpus/sqlite.js";
 import { atMs, folder } from "../../../test/support/files.js";
 
 /** Ten tokens of each output are reasoning: `inside` it, as up to 1.3.15, or beside it. */
-export const tokens = ([input, read, write, output], { inside = false, total = true } = {}) => ({
+const tokens = ([input, read, write, output], { inside = false, total = true } = {}) => ({
   total: total ? input + read + write + output : undefined,
   ...{ input, output: inside ? output : output - 10, reasoning: 10, cache: { read, write } },
 });

@@ -39,7 +39,7 @@ function storeError(cause: unknown): StoreError {
   );
 }
 
-export type Parameter = string | number | Uint8Array | null;
+type Parameter = string | number | Uint8Array | null;
 
 /**
  * An open database file, under the schema name `store`. Unqualified names find its tables too.

@@ -8,7 +8,7 @@ const GAP = "  ";
 const NARROWEST_TEXT = 8;
 const EIGHTHS = " ▏▎▍▌▋▊▉";
 
-export type Colours = ReturnType<typeof picocolors.createColors>;
+type Colours = ReturnType<typeof picocolors.createColors>;
 
 export interface Column {
   title: string;
@@ -18,7 +18,7 @@ export interface Column {
   dispensable?: number;
 }
 
-export interface TableRow {
+interface TableRow {
   cells: string[];
   /** From 0 to 1: draws a bar. */
   share?: number;

@@ -9,7 +9,7 @@ import { type Batch, type Context, DAY_MS, DETAILS, FLAG, KINDS, LAUNCH_MODELS }
 export type Origin = Pick<Batch, "harness" | "format" | "revision">;
 
 /** Where and when an observation was made. */
-export interface Stamp {
+interface Stamp {
   timeMs: number;
   fileTime: boolean;
   line: number;

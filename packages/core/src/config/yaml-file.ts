@@ -37,7 +37,7 @@ export function dictionary<Value extends z.ZodType>(value: Value): z.ZodType<Map
 }
 
 /** Reads no more than the limit, so that a device or a huge file is refused at once. */
-export function readConfigText(path: string): string {
+function readConfigText(path: string): string {
   const buffer = Buffer.alloc(LIMITS.configBytes + 1);
   let length = 0;
   try {

@@ -8,7 +8,7 @@ const DAY_MS = 24 * HOUR_MS;
 const DATE = /^(\d{4})-?(\d\d)(?:-?(\d\d))?$/;
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/;
 
-export type CalendarUnit = "hour" | "day" | "week" | "month";
+type CalendarUnit = "hour" | "day" | "week" | "month";
 
 /** From `startMs` up to, and not including, `endMs`. */
 export interface Span {

@@ -15,7 +15,7 @@ interface DatedPricing {
 }
 
 /** The quotes for one model under one set of modifiers. */
-export class ModelQuotes {
+class ModelQuotes {
   /** Latest first. The last has no rates, for a time before every period. */
   readonly #periods: DatedPricing[];
 

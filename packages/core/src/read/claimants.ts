@@ -2,7 +2,7 @@ import { type Fields, mergeFields } from "../contract/fields.js";
 import type { Format, JsonFormat, Parser, StoreFormat, TextFormat } from "../contract/parser.js";
 import type { Claimant, Collector } from "./collector.js";
 
-export interface Claimants {
+interface Claimants {
   json: Claimant<JsonFormat>[];
   text: Claimant<TextFormat>[];
   store: Claimant<StoreFormat>[];

@@ -23,7 +23,7 @@ const BINARY = /[\x01-\x06\x0e-\x1a\x1c-\x1f]/;
 
 const isBinary = (head: string): boolean => BINARY.test(head) && !head.includes('{"');
 
-export interface ScanOptions {
+interface ScanOptions {
   parsers: readonly Parser[];
   /** More may follow at any time, so a last line counts as soon as it is whole. */
   live?: boolean;

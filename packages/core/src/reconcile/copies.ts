@@ -16,7 +16,7 @@ export function seenWith(kept: Observation, others: readonly Observation[]): Obs
 }
 
 /** A logged time comes before any file's time; then the earlier comes first. */
-export function compareTimes(a: Observation, b: Observation): number {
+function compareTimes(a: Observation, b: Observation): number {
   if (a.timeSource !== b.timeSource) return a.timeSource === "log" ? -1 : 1;
   return a.timeMs - b.timeMs;
 }

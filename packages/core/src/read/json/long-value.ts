@@ -8,7 +8,7 @@ const STAMPS = new RegExp(`\\n${CI_STAMP}`, "g");
 /** In an indented document, a line that starts with a word came from stderr. */
 const STRAY_LINES = /\n[^\s"{}[\]][^\n]*/g;
 
-export interface Outcome {
+interface Outcome {
   value: unknown;
   /** Completes the sentence "the document …". Undefined if all of it was read. */
   fault: string | undefined;

@@ -9,7 +9,7 @@ const VALUE_START = /(?:\[\s*)?\{\s*"/g;
 /** What is left of a line is damage, not a message from stderr, if it has a key or opens an object. */
 const JSON_DEBRIS = /":|\{ ?"|^\{\s*$/;
 
-export interface Salvaged {
+interface Salvaged {
   values: unknown[];
   /** What looked like JSON and could not be read. */
   debris: string | undefined;
