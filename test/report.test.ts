@@ -6,7 +6,7 @@ import { Home } from "../bench/corpus/home.js";
 import { fill, WRITERS } from "../bench/corpus/index.js";
 import { PRIVATE_MARKER } from "../bench/corpus/prose.js";
 import { response } from "../packages/parser-claude/test/lines.js";
-import { insertMessage, message, SCHEMA } from "../packages/parser-opencode/test/lines.js";
+import { database, insertMessage, message, SCHEMA } from "../packages/parser-opencode/test/lines.js";
 import { writeDatabase } from "../packages/sqlite/src/index.js";
 import { CLI, startTollbook, tollbook } from "./support/cli.js";
 import { countsOf, filesUnder, folder, jsonLines, ROOT, writeFiles } from "./support/files.js";
@@ -37,6 +37,13 @@ test("with no path it reads the usual places, and with nothing there says where 
 });
 
 describe("input", () => {
+  test("a database is read when the search has just passed a FIFO", () => {
+    const root = folder({ "a.db": database({ v1: [message("msg_1", A)] }) });
+    execFileSync("mkfifo", [join(root, "z")]);
+    const { total, problems } = tollbook([root, "--json"]).json;
+    expect([countsOf(total), problems]).toEqual([A, []]);
+  });
+
   const text = jsonLines(LINE_LOGS["codex rollout"]);
 
   test.each(Object.keys(WRAPPINGS))("stdin may be %s, in any encoding", (wrapping) => {

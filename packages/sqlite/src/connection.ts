@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import type Driver from "libsql";
@@ -96,6 +97,8 @@ export class Connection {
 const idleHosts: Connection[] = [];
 
 function newHost(): Connection {
+  // If the last thing that Node examined was a pipe, it follows no symlinks in finding a module, and pnpm needs them.
+  statSync(process.execPath);
   const Libsql = createRequire(import.meta.url)("libsql") as typeof Driver;
   return new Connection(new Libsql(":memory:"));
 }

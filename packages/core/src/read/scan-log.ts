@@ -48,7 +48,7 @@ async function readJson(
   collector: Collector,
   options: ScanOptions,
 ): Promise<void> {
-  const scanner = new JsonScanner(collector, options.parsers);
+  const scanner = new JsonScanner(collector, options.parsers, options.live);
   const transcoded = encoding?.startsWith("utf-16");
   let start = encoding === "utf-8" ? UTF8_BOM_BYTES : 0;
   try {

@@ -30,6 +30,8 @@ function takesNonAscii(value: unknown, field: Field, depth: number): boolean {
 
 /** `JSON.parse` of byte text, decoding its UTF-8 only if one of `fields` needs that. Undefined if it is not JSON. */
 export function parseByteText(bytes: string, fields: Fields): unknown {
+  // A failed parse costs microseconds, and most damage is a line cut short.
+  if (!"}]".includes(bytes.trimEnd().slice(-1))) return undefined;
   let value: unknown;
   try {
     value = JSON.parse(bytes);

@@ -34,10 +34,15 @@ export class JsonScanner {
   /** A finished document whose lines are not in `#lines` yet. */
   #uncounted: LongValue | undefined;
   #longLine: { value: LongValue; bytes: number } | undefined;
+  /** The rest of a file that starts with a document, while that may still prove to be all of it. */
+  #unsearched: Pieces | undefined;
+  #mayBeOneDocument: boolean;
   #remainsTried = 0;
   #foreign = false;
 
-  constructor(collector: Collector, parsers: readonly Parser[]) {
+  /** A `live` log's documents are read as soon as they end. */
+  constructor(collector: Collector, parsers: readonly Parser[], live = false) {
+    this.#mayBeOneDocument = !live;
     this.#collector = collector;
     this.#dispatcher = new Dispatcher(collector, parsers);
   }
@@ -50,6 +55,11 @@ export class JsonScanner {
   write(text: string): void {
     let at = 0;
     while (at < text.length) {
+      if (this.#unsearched) {
+        this.#unsearched.add(text.slice(at));
+        if (this.#unsearched.length > LIMITS.wholeDocumentBytes) this.#search(this.#unsearched);
+        return;
+      }
       if (this.#document) {
         text = this.#continueDocument(this.#document, this.#partial.take() + text.slice(at));
         at = 0;
@@ -77,6 +87,11 @@ export class JsonScanner {
   }
 
   end(): void {
+    if (this.#unsearched && this.#document) {
+      const whole = this.#document.endedBy(this.#unsearched.list);
+      if (whole !== undefined) return void this.#dispatcher.take(whole);
+      this.#search(this.#unsearched);
+    }
     const partial = this.#partial.take();
     if (this.#longLine) {
       this.#endLongLine(this.#longLine);
@@ -179,7 +194,15 @@ export class JsonScanner {
     this.#lines = opener.line - 1;
     this.#document = new LongValue(this.#dispatcher.fields, LIMITS.wholeDocumentBytes);
     this.#document.write(opener.text.slice(start) + "\n".repeat(secondLine - opener.line) + second);
+    if (this.#mayBeOneDocument) this.#unsearched = new Pieces();
+    this.#mayBeOneDocument = false;
     return true;
+  }
+
+  /** Looks for the document's end after all. That takes a tenth of the time of reading it, so it is put off. */
+  #search({ list }: Pieces): void {
+    this.#unsearched = undefined;
+    for (const piece of list) this.write(piece);
   }
 
   /** Returns the text after the document, if that ends here. */
