@@ -1,5 +1,6 @@
 export { agreed, groupBy, obtain } from "./collections.js";
 export type { Field, Fields, Picked } from "./contract/fields.js";
+export { slugsOf } from "./contract/model-names.js";
 export { directoryOfUrl, lastName, repositoryName, stemOf } from "./contract/names.js";
 export type { Detail, Facts, LogFile, Observation, ObservationKind, ReportedFigure } from "./contract/observation.js";
 export { amended } from "./contract/observation.js";

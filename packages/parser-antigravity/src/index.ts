@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { CONTRACT_VERSION, type Parser } from "@tollbook/core/parser";
+import { CONTRACT_VERSION, type Parser, slugsOf } from "@tollbook/core/parser";
 import { database, encryptedStore } from "./database.js";
-import { priceIds } from "./models.js";
 import { reconcile } from "./reconcile.js";
 import { stdout } from "./stdout.js";
 import { transcript } from "./transcript.js";
@@ -21,7 +20,7 @@ export const antigravity: Parser = {
   usualPlaces: ({ home }) => ROOTS.flatMap((root) => [join(home, root, "conversations"), join(home, root, "brain")]),
   credentialFiles: ["oauth_creds.json", "state.vscdb", "state.vscdb.backup"],
   reconcile,
-  priceIds,
+  priceIds: slugsOf,
 };
 
 export default antigravity;
