@@ -33,9 +33,9 @@ describe("the kit fails a parser", () => {
     }));
 
   test("that claims everything", () =>
-    expect(
-      withFormats((format) => ({ ...format, recognise: (line) => format.recognise(line) || "level" in line })),
-    ).rejects.toThrow("should not be recognised"));
+    expect(withFormats((format) => ({ ...format, recognise: () => true }))).rejects.toThrow(
+      "should not be recognised",
+    ));
   test("that skips a line that matters", () =>
     expect(
       withSkip((skip) => ({ ...skip, lead: undefined, head: /\{"type":"cost-state"/y, unlessEnding: [] })),

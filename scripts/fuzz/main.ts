@@ -8,18 +8,11 @@ import fc from "fast-check";
 import { Home } from "../../bench/corpus/home.js";
 import { WRITERS } from "../../bench/corpus/index.js";
 import type { Scan } from "../../packages/core/src/index.js";
-import {
-  logOf,
-  readPlainly,
-  recordsOf,
-  type Sample,
-  scanned,
-  withEagerLayouts,
-} from "../../packages/core/src/testing/ways.js";
+import { logOf, readPlainly, recordsOf, type Sample, scanned } from "../../packages/core/src/testing/ways.js";
 import { claude } from "../../packages/parser-claude/src/index.js";
 import { codex } from "../../packages/parser-codex/src/index.js";
 import { gemini } from "../../packages/parser-gemini/src/index.js";
-import { checkLayouts, edited, edits } from "./layouts.js";
+import { checkPicker, edited, edits } from "./picker.js";
 
 const parsers = [claude, codex, gemini];
 
@@ -67,14 +60,14 @@ async function checkScanner(seed: number, numRuns: number): Promise<void> {
     }
     assert.deepEqual(ours, recordsIn(await readPlainly(sample, parsers)), line);
   });
-  await withEagerLayouts(parsers, () => fc.assert(property, { seed, numRuns, includeErrorInReport: true }));
+  await fc.assert(property, { seed, numRuns, includeErrorInReport: true });
 }
 
 const endMs = Date.now() + Number(process.argv[2] ?? 3) * 60_000;
 const RUNS = 1000;
 let [seeds, decoded] = [0, 0];
 for (let seed = Date.now() % 1e9; Date.now() < endMs; seed++, seeds++) {
-  decoded += checkLayouts({ seed, numRuns: RUNS }).decoded;
+  decoded += checkPicker({ seed, numRuns: RUNS }).decoded;
   await checkScanner(seed, RUNS);
 }
-console.log(`No difference in ${decoded} lines decoded by layouts, or in ${seeds * RUNS} edited logs`);
+console.log(`No difference in ${decoded} lines picked, or in ${seeds * RUNS} edited logs`);

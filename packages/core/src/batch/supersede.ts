@@ -2,6 +2,7 @@ import { groupBy } from "../collections.js";
 import type { LogFile, Observation } from "../contract/observation.js";
 import { coversTokens } from "../contract/tokens.js";
 import type { Batch } from "./batch.js";
+import { draftOf } from "./draft.js";
 import { BatchWriter } from "./pack.js";
 import { unpack } from "./unpack.js";
 
@@ -19,7 +20,10 @@ function sharingLinks(batches: readonly Batch[], others: readonly Batch[]): Batc
 
 function repack(batch: Batch, observations: readonly Observation[]): Batch {
   const writer = new BatchWriter(batch);
-  for (const each of observations) writer.add(each.kind, each, { ...each, fileTime: each.timeSource === "file" });
+  for (const each of observations) {
+    const timeMs = each.timeSource === "file" ? null : each.timeMs;
+    writer.add(draftOf(each.kind, { ...each, timeMs }, each.table), each.timeMs, each.line);
+  }
   return writer.finish() as Batch;
 }
 

@@ -40,7 +40,7 @@ export interface Sink {
 
 /** Lets core pass over lines without decoding them. Reading those lines must change nothing. */
 export interface SkipRule {
-  /** A sticky (`y`) expression that matches the start of a line only if that shows the line not to matter. */
+  /** A sticky (`y`) expression that matches the start of a line only if that shows the line not to matter. It is shown 512 bytes. */
   head: RegExp;
   /** A sticky expression for what may stand before `head`. Matched apart, it is never backtracked into, which is faster. */
   lead?: RegExp;
@@ -58,7 +58,10 @@ export interface SkipRule {
 
 /** Reads one log. It may be dropped at any point, so it observes as it goes and holds nothing back. */
 export interface JsonReader<F extends Fields = Fields> {
-  /** Called in file order with each value that the format recognises. Throwing `damaged()` costs that line; any other throw, the file. */
+  /**
+   * Called in file order with each value that the format recognises. Values can share their parts, so
+   * it must not change one. Throwing `damaged()` costs that line; any other throw, the file.
+   */
   read(value: Picked<F>): void;
   /** Called with the values that follow its own and that no format recognises: lines too plain to tell whose they are. */
   readOther?(value: Picked<F>): void;

@@ -1,22 +1,20 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { KIB } from "../limits.js";
+import { asBytes } from "./bytes.js";
 
 /** Bytes in pieces. A piece is valid only until the next one is asked for. */
 export type Chunks = AsyncIterable<Uint8Array>;
 
-/** Chunks become strings, and V8 allocates a string above 128 KiB five times more slowly. */
-export const CHUNK_BYTES = 120 * KIB;
+/** Small enough to be in the processor's cache when it is scanned. */
+export const CHUNK_BYTES = 256 * KIB;
 const HEAD_BYTES = 4 * KIB;
 const OPEN_BRACE = 0x7b;
 /** Reads are synchronous, which is twice as fast, so the event loop is given a turn after this many. */
-const READS_PER_TURN = 256;
+const READS_PER_TURN = 128;
 
 const spareBuffers: Buffer[] = [];
 let reads = 0;
-
-export const asBuffer = (bytes: Uint8Array): Buffer =>
-  Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** A regular file, through a buffer that is used again for the next one. */
 export async function* fileChunks(path: string): Chunks {
@@ -82,7 +80,7 @@ export class Peeked implements Chunks, AsyncIterator<Uint8Array> {
     const rest = chunks[Symbol.asyncIterator]();
     let head: Buffer = Buffer.alloc(0);
     for (let next = await rest.next(); !next.done; next = await rest.next()) {
-      head = head.length === 0 ? asBuffer(next.value) : Buffer.concat([head, next.value]);
+      head = head.length === 0 ? asBytes(next.value) : Buffer.concat([head, next.value]);
       if (head.length >= HEAD_BYTES || head.includes(OPEN_BRACE)) break;
       head = Buffer.from(head);
     }

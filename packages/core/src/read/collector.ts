@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Batch, DAY_MS } from "../batch/batch.js";
+import { draftOf } from "../batch/draft.js";
 import { BatchWriter, type Origin } from "../batch/pack.js";
 import { lastName } from "../contract/names.js";
 import type { ObservationKind } from "../contract/observation.js";
 import type { Format, Observed, Parser, Sink } from "../contract/parser.js";
-import { time } from "../contract/values.js";
 import { errorCode, isTollbookError, systemReason } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { type Problem, type ProblemCode, ProblemList } from "../problems.js";
@@ -51,12 +51,12 @@ export class Collector implements Sink {
   readonly #harnesses = new Set<string>();
   readonly #problems = new ProblemList(LIMITS.problemsPerFile);
   readonly #batches: Batch[] = [];
-  readonly #writers = new Map<string | number, BatchWriter>();
+  readonly #writers = new Map<unknown, BatchWriter>();
   #drifted: Set<string | null> | undefined;
   #origin: Origin = { harness: "", format: "", revision: 0 };
   #table: string | null = null;
   #lastWriter: BatchWriter | undefined;
-  #lastKey: string | number = "";
+  #lastKey: unknown = "";
   #pending = 0;
   #failed = false;
 
@@ -82,12 +82,12 @@ export class Collector implements Sink {
   }
 
   observe(kind: ObservationKind, observed: Observed): void {
-    const loggedMs = time(observed.timeMs);
-    const timeMs = loggedMs ?? Math.max(0, Math.floor(this.#input.modifiedMs));
+    const draft = draftOf(kind, observed, this.#table);
+    const timeMs = draft.timeMs ?? Math.max(0, Math.floor(this.#input.modifiedMs));
     // With no session, a batch to a day keeps families small.
-    const key = observed.session ?? Math.floor(timeMs / DAY_MS);
+    const key = draft.context[0] ?? Math.floor(timeMs / DAY_MS);
     const writer = this.#lastWriter && key === this.#lastKey ? this.#lastWriter : this.#writerFor(key);
-    writer.add(kind, observed, { timeMs, fileTime: loggedMs === null, line: this.line, table: this.#table });
+    writer.add(draft, timeMs, this.line);
     this.events++;
     if (++this.#pending >= PENDING_OBSERVATIONS) this.#flush();
   }
@@ -178,7 +178,7 @@ export class Collector implements Sink {
     return { status, harnesses: [...this.#harnesses], batches: [...this.#batches], problems: this.#problems.toArray() };
   }
 
-  #writerFor(key: string | number): BatchWriter {
+  #writerFor(key: unknown): BatchWriter {
     let writer = this.#writers.get(key);
     if (!writer) {
       if (this.#writers.size >= OPEN_BATCHES) this.#flush();

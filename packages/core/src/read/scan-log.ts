@@ -1,16 +1,8 @@
 import { createReadStream } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Parser, StoreFormat, TextFormat } from "../contract/parser.js";
-import {
-  asBuffer,
-  CHUNK_BYTES,
-  type Chunks,
-  contentChunks,
-  fileChunks,
-  type LogContent,
-  Peeked,
-  readHead,
-} from "./chunks.js";
+import { asBytes } from "./bytes.js";
+import { CHUNK_BYTES, type Chunks, contentChunks, fileChunks, type LogContent, Peeked, readHead } from "./chunks.js";
 import { claimantsOf, soleClaimant } from "./claimants.js";
 import { type Claimant, Collector, type LogInput } from "./collector.js";
 import { compressionOf, decompress } from "./decompress.js";
@@ -53,9 +45,8 @@ async function readJson(
   let start = encoding === "utf-8" ? UTF8_BOM_BYTES : 0;
   try {
     for await (const chunk of transcoded ? contentChunks(decoded(input, encoding as string)) : input) {
-      const bytes = asBuffer(chunk);
-      for (; start < bytes.length; start += CHUNK_BYTES)
-        scanner.write(bytes.toString("latin1", start, start + CHUNK_BYTES));
+      for (; start < chunk.length; start += CHUNK_BYTES)
+        scanner.write(asBytes(chunk.subarray(start, start + CHUNK_BYTES)));
       start = 0;
       if (scanner.givenUp) return;
       if (options.live) scanner.takeWholeLastLine();

@@ -5,16 +5,7 @@ import { checkParser, type Parser } from "../contract/parser.js";
 import { Finder } from "../find/finder.js";
 import { claimantsOf } from "../read/claimants.js";
 import type { Log, Scan } from "../read/scan.js";
-import {
-  isJsonLines,
-  logOf,
-  observationsIn,
-  readPlainly,
-  recordsOf,
-  type Sample,
-  scanned,
-  withEagerLayouts,
-} from "./ways.js";
+import { isJsonLines, logOf, observationsIn, readPlainly, recordsOf, type Sample, scanned } from "./ways.js";
 
 export interface ConformanceOptions {
   parser: Parser;
@@ -118,22 +109,20 @@ class Suite {
   }
 
   async fastEqualsPlain(): Promise<void> {
-    await withEagerLayouts(this.#parsers, async () => {
-      // The later rounds meet the layouts that the first has learnt.
-      for (const sample of [1, 2, 3].flatMap(() => this.#json())) {
-        const plain = observationsIn(await readPlainly(sample, this.#parsers));
-        assert.deepEqual(
-          observationsIn(await scanned(sample, this.#parsers)),
-          plain,
-          `${sample.path}: a skipped line or an undeclared field matters`,
-        );
-        assert.deepEqual(
-          observationsIn(await readPlainly(sample, this.#parsers, true)),
-          plain,
-          `${sample.path}: an undeclared field matters`,
-        );
-      }
-    });
+    // The second reading is given the values that are remembered from the first.
+    for (const sample of this.#json().flatMap((each) => [each, each])) {
+      const plain = observationsIn(await readPlainly(sample, this.#parsers));
+      assert.deepEqual(
+        observationsIn(await scanned(sample, this.#parsers)),
+        plain,
+        `${sample.path}: a skipped line or an undeclared field matters`,
+      );
+      assert.deepEqual(
+        observationsIn(await readPlainly(sample, this.#parsers, true)),
+        plain,
+        `${sample.path}: an undeclared field matters`,
+      );
+    }
   }
 
   tornLines(): Promise<void> {

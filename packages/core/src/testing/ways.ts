@@ -6,8 +6,6 @@ import type { JsonReader, Parser } from "../contract/parser.js";
 import { contentChunks } from "../read/chunks.js";
 import { claimantsOf } from "../read/claimants.js";
 import { Collector, type LogInput } from "../read/collector.js";
-import { layoutCaches } from "../read/json/dispatcher.js";
-import { LayoutCache } from "../read/json/layout-cache.js";
 import { finishedPart } from "../read/json/long-value.js";
 import type { Log, Scan } from "../read/scan.js";
 import { readLog } from "../read/scan-log.js";
@@ -27,17 +25,6 @@ export async function scanned(
   const collector = new Collector(sample, parsers);
   await readLog(contentChunks(chunks), sample.path, collector, { parsers });
   return collector.scan();
-}
-
-/** Runs `use` with every layout compiled on first sight, as only a large input would have it otherwise. */
-export async function withEagerLayouts<T>(parsers: readonly Parser[], use: () => Promise<T>): Promise<T> {
-  const formats = claimantsOf(parsers).json.map(({ format }) => format);
-  for (const format of formats) layoutCaches.set(format, new LayoutCache(format.fields, 0, 1));
-  try {
-    return await use();
-  } finally {
-    for (const format of formats) layoutCaches.delete(format);
-  }
 }
 
 function parsed(text: string): unknown {

@@ -1,21 +1,22 @@
 import type { Fields } from "../../contract/fields.js";
 import type { JsonFormat, JsonReader, Parser, SkipRule } from "../../contract/parser.js";
 import { isObject } from "../../contract/values.js";
+import type { Bytes } from "../bytes.js";
 import { claimantsOf, soleClaimant } from "../claimants.js";
 import type { Claimant, Collector } from "../collector.js";
-import { parseByteText } from "./byte-text.js";
-import { LayoutCache } from "./layout-cache.js";
+import { bytesOf, parseByteText } from "./byte-text.js";
+import { pick, shapeOf } from "./picker.js";
+import type { Shape } from "./shape.js";
 import { Skipper } from "./skip.js";
 
-/** Both outlive a file, so that each thread learns a layout once. */
-export const layoutCaches = new WeakMap<JsonFormat, LayoutCache>();
+/** They outlive a file, so that each thread compiles a rule once. */
 const skippers = new WeakMap<SkipRule, Skipper>();
 
 interface OpenFormat {
   claimant: Claimant<JsonFormat>;
   format: JsonFormat;
   reader: JsonReader;
-  layouts: LayoutCache;
+  shape: Shape;
 }
 
 /** Hands each JSON value of one file to the format that recognises it. */
@@ -39,45 +40,40 @@ export class Dispatcher {
     collector.keeper = this;
   }
 
-  /** Tells the lines that the current reader has no use for. */
-  get skipper(): Skipper | undefined {
+  /** Skips a line, keeps it back or reads it. False, and nothing is done, unless it is one JSON object. */
+  takeLine(bytes: Bytes, start: number, end: number): boolean {
     const rule = this.#current?.reader.skip;
-    if (rule !== this.#skipRule) {
-      if (rule && !skippers.has(rule)) skippers.set(rule, new Skipper(rule));
-      this.#skipRule = rule;
-      this.#skipper = rule && skippers.get(rule);
-    }
-    return this.#skipper;
+    if (rule !== this.#skipRule) this.#follow(rule);
+    const handling = this.#skipper?.handlingOf(bytes, start, end) ?? "decode";
+    if (handling === "defer") this.#keptBack = bytes.latin1Slice(start, end);
+    return handling !== "decode" || this.takeObject(bytes, start, end);
   }
 
-  /** Whether a line is dealt with undecoded: skipped, or kept back in place of an earlier one. */
-  passesOver(text: string, start: number, end: number): boolean {
-    const { skipper } = this;
-    if (skipper === undefined) return false;
-    if (skipper.skips(text, start, end)) return true;
-    if (!skipper.defers(text, start, end)) return false;
-    this.#keptBack = text.slice(start, end);
-    return true;
+  /** Reads some bytes, if they are one JSON object. */
+  takeObject(bytes: Bytes, start: number, end: number): boolean {
+    const current = this.#current;
+    if (current && !current.format.standsAlone) {
+      const value = pick(current.shape, bytes, start, end);
+      if (value === undefined) return false;
+      if (current.format.recognise(value, this.#collector.path)) {
+        this.#read(current, value, true);
+        return true;
+      }
+    }
+    const value = pick(shapeOf(this.fields), bytes, start, end);
+    this.take(value);
+    return value !== undefined;
   }
 
   readLatest(): void {
     const line = this.#keptBack;
     this.#keptBack = undefined;
-    if (line !== undefined && !this.takeKnownLayout(line, 0, line.length))
-      this.take(parseByteText(line, this.fields), line);
+    if (line !== undefined && !this.takeObject(bytesOf(line), 0, line.length))
+      this.take(parseByteText(line, this.fields));
   }
 
-  /** Reads a line if it has a layout that the current format is known to write. */
-  takeKnownLayout(text: string, start: number, end: number): boolean {
-    const current = this.#current;
-    const value = current?.layouts.decode(text, start, end);
-    if (!current || !value || !current.format.recognise(value, this.#collector.path)) return false;
-    this.#read(current, value, true);
-    return true;
-  }
-
-  /** Reads a value, or each item of an array, and says whether any was recognised. `line` is its text, if it was a line by itself. */
-  take(value: unknown, line?: string): boolean {
+  /** Reads a value, or each item of an array, and says whether any was recognised. */
+  take(value: unknown): boolean {
     if (Array.isArray(value)) {
       this.#values++;
       return value.filter((item) => isObject(item) && this.take(item)).length > 0;
@@ -85,19 +81,21 @@ export class Dispatcher {
     if (!isObject(value)) return false;
     const open = this.#formatFor(value);
     this.#values++;
-    if (!open) {
-      if (this.#current) this.#read(this.#current, value, false);
-      return false;
-    }
-    this.#read(open, line === undefined || open.format.standsAlone ? value : open.layouts.picked(value), true);
-    if (line !== undefined) open.layouts.learn(line, value);
-    return true;
+    const reading = open ?? this.#current;
+    if (reading) this.#read(reading, value, open !== undefined);
+    return open !== undefined;
   }
 
   /** Claims the file if what is left of a damaged value shows whose it is, so that the damage is reported. */
   recogniseRemains(value: unknown): void {
     const first = Array.isArray(value) ? value[0] : value;
     if (isObject(first)) this.#formatFor(first);
+  }
+
+  #follow(rule: SkipRule | undefined): void {
+    if (rule && !skippers.has(rule)) skippers.set(rule, new Skipper(rule));
+    this.#skipRule = rule;
+    this.#skipper = rule && skippers.get(rule);
   }
 
   #read({ reader }: OpenFormat, value: object, recognised: boolean): void {
@@ -126,12 +124,11 @@ export class Dispatcher {
 
   #open(claimant: Claimant<JsonFormat>): OpenFormat {
     const { format } = claimant;
-    if (!layoutCaches.has(format)) layoutCaches.set(format, new LayoutCache(format.fields));
     const open = {
       claimant,
       format,
       reader: format.open(this.#collector),
-      layouts: layoutCaches.get(format) as LayoutCache,
+      shape: shapeOf(format.fields),
     };
     this.#opened.push(open);
     return open;

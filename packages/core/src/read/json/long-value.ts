@@ -74,11 +74,6 @@ export class LongValue {
     this.#held = "";
   }
 
-  /** The value, if these pieces are exactly the rest of it. Nothing is kept of them. */
-  endedBy(pieces: readonly string[]): unknown {
-    return this.#streamed ? undefined : parseByteText([this.#held, ...pieces].join(""), this.#fields);
-  }
-
   end(): Outcome {
     if (this.#streamed) {
       this.#streamed.end();

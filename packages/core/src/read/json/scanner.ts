@@ -1,14 +1,16 @@
 import type { Parser } from "../../contract/parser.js";
-import { LIMITS, MIB } from "../../limits.js";
+import { KIB, LIMITS } from "../../limits.js";
+import { asBytes, type Bytes, HeldBytes } from "../bytes.js";
 import type { Collector } from "../collector.js";
-import { Pieces, parseByteText } from "./byte-text.js";
+import { bytesOf, parseByteText } from "./byte-text.js";
+import * as Byte from "./characters.js";
 import { Dispatcher } from "./dispatcher.js";
+import { LongLine, VALUE_START } from "./long-line.js";
 import { CI_STAMP, finishedPart, LongValue } from "./long-value.js";
 import { salvage } from "./salvage.js";
 
-const CARRIAGE_RETURN = 0x0d;
-const OPEN_BRACE = 0x7b;
-const OPEN_BRACKET = 0x5b;
+/** Documents and long lines go on as text, so much at a time. */
+const TEXT_BYTES = 32 * KIB;
 /** A line that ends so opens a document, if the next one goes on with an indented key or object. */
 const OPEN_ENDED = /[{[,]\s*$/;
 const CONTINUATION = new RegExp(String.raw`^(?:${CI_STAMP})?(?:[ \t]+["{]|")`);
@@ -16,26 +18,27 @@ const CONTINUATION = new RegExp(String.raw`^(?:${CI_STAMP})?(?:[ \t]+["{]|")`);
 const DOCUMENT_EDGE = new RegExp(String.raw`\n(?:${CI_STAMP})?(?:[{}\]]|\[(?=[\s{]))`, "g");
 /** An edge can be cut between chunks, so a last line shorter than this waits for the next chunk. */
 const EDGE_LENGTH = 64;
-const VALUE_START = /\[?\{/;
 /** Recognising damaged lines is slow, so a file gets only so many tries. */
 const REMAINS_TRIED = 8;
 
-/** Cuts byte text into JSON values: lines, indented documents, and whatever can be saved from damaged ones. */
+const textAt = (bytes: Bytes, at: number): string => bytes.latin1Slice(at, Math.min(bytes.length, at + TEXT_BYTES));
+
+/** Cuts bytes into JSON values: lines, indented documents, and whatever can be saved from damaged ones. */
 export class JsonScanner {
   readonly #collector: Collector;
   readonly #dispatcher: Dispatcher;
   /** Lines that have ended. */
   #lines = 0;
   /** The start of a line that has not. */
-  readonly #partial = new Pieces();
+  readonly #partial = new HeldBytes();
   /** A line that may prove to open a document. */
   #opener: { text: string; line: number } | undefined;
   #document: LongValue | undefined;
   /** A finished document whose lines are not in `#lines` yet. */
   #uncounted: LongValue | undefined;
-  #longLine: { value: LongValue; bytes: number } | undefined;
-  /** The rest of a file that starts with a document, while that may still prove to be all of it. */
-  #unsearched: Pieces | undefined;
+  #longLine: LongLine | undefined;
+  /** A file that starts with a document, while that may still prove to be all of it. `#document` has it up to `restAt`. */
+  #unsearched: { held: HeldBytes; restAt: number } | undefined;
   #mayBeOneDocument: boolean;
   #remainsTried = 0;
   #foreign = false;
@@ -52,29 +55,25 @@ export class JsonScanner {
     return !this.#collector.claimed && (this.#foreign || this.#lines > LIMITS.unrecognisedLines);
   }
 
-  write(text: string): void {
+  write(bytes: Bytes): void {
     let at = 0;
-    while (at < text.length) {
+    while (at < bytes.length) {
       if (this.#unsearched) {
-        this.#unsearched.add(text.slice(at));
-        if (this.#unsearched.length > LIMITS.wholeDocumentBytes) this.#search(this.#unsearched);
+        this.#unsearched.held.add(bytes, at);
+        if (this.#unsearched.held.length > LIMITS.wholeDocumentBytes) this.#search(this.#unsearched);
         return;
       }
-      if (this.#document) {
-        text = this.#continueDocument(this.#document, this.#partial.take() + text.slice(at));
-        at = 0;
-      } else if (this.#longLine) {
-        at = this.#continueLongLine(this.#longLine, text, at);
-      } else {
-        at = this.#scanLines(text, at);
-      }
+      if (this.#document) at += this.#continueDocument(this.#document, textAt(bytes, at));
+      else if (this.#longLine) at += this.#continueLongLine(this.#longLine, textAt(bytes, at));
+      else at = this.#scanLines(bytes, at);
     }
   }
 
   /** Reads the unended last line now if it is whole. If it is not, it waits for the rest. */
   takeWholeLastLine(): void {
-    if (this.#document || this.#opener !== undefined || !this.#partial.list.at(-1)?.endsWith("}")) return;
-    const partial = this.#partial.list.join("");
+    const { bytes, length } = this.#partial;
+    if (this.#document || this.#opener !== undefined || bytes[length - 1] !== Byte.CLOSE_BRACE) return;
+    const partial = bytes.latin1Slice(0, length);
     const start = partial.search(VALUE_START);
     const value =
       start < 0 || partial.slice(0, start).includes('"')
@@ -87,12 +86,12 @@ export class JsonScanner {
   }
 
   end(): void {
-    if (this.#unsearched && this.#document) {
-      const whole = this.#document.endedBy(this.#unsearched.list);
-      if (whole !== undefined) return void this.#dispatcher.take(whole);
+    if (this.#unsearched) {
+      const { held } = this.#unsearched;
+      if (this.#dispatcher.takeObject(held.bytes, 0, held.length)) return void held.clear();
       this.#search(this.#unsearched);
     }
-    const partial = this.#partial.take();
+    const partial = this.#partial.takeText();
     if (this.#longLine) {
       this.#endLongLine(this.#longLine);
     } else if (this.#document) {
@@ -113,40 +112,34 @@ export class JsonScanner {
   }
 
   /** The hot loop. Returns where it stopped: at the end, or where a document began. */
-  #scanLines(text: string, from: number): number {
+  #scanLines(bytes: Bytes, from: number): number {
+    const partial = this.#partial;
     let start = from;
-    for (let newline = text.indexOf("\n", start); newline >= 0; newline = text.indexOf("\n", start)) {
-      if (this.#partial.length === 0) this.#scanLine(text, start, newline);
-      else this.#scanPieces(text.slice(start, newline));
+    for (let newline = bytes.indexOf(Byte.NEWLINE, start); newline >= 0; newline = bytes.indexOf(Byte.NEWLINE, start)) {
+      if (partial.length === 0) {
+        this.#scanLine(bytes, start, newline);
+      } else {
+        partial.add(bytes, start, newline);
+        this.#scanLine(partial.bytes, 0, partial.length);
+        partial.clear();
+      }
       if (this.#document) return newline;
       start = newline + 1;
     }
-    this.#partial.add(text.slice(start));
-    if (this.#partial.length > LIMITS.wholeLineBytes) this.#beginLongLine();
-    return text.length;
+    partial.add(bytes, start);
+    if (partial.length > LIMITS.wholeLineBytes) this.#beginLongLine();
+    return bytes.length;
   }
 
-  /** A line that began in an earlier chunk. Those are the long ones, and hold much of a log's bytes. */
-  #scanPieces(last: string): void {
-    this.#partial.add(last);
-    if (this.#opener === undefined && this.#dispatcher.skipper?.skipsPieces(this.#partial.list)) {
-      this.#partial.clear();
-      this.#lines++;
-    } else {
-      const line = this.#partial.take();
-      this.#scanLine(line, 0, line.length);
-    }
-  }
-
-  #scanLine(text: string, start: number, newline: number): void {
+  #scanLine(bytes: Bytes, start: number, newline: number): void {
     this.#lines++;
-    const end = newline > start && text.charCodeAt(newline - 1) === CARRIAGE_RETURN ? newline - 1 : newline;
+    const end = newline > start && bytes[newline - 1] === Byte.CARRIAGE_RETURN ? newline - 1 : newline;
     if (this.#opener === undefined) {
-      if (end === start || this.#dispatcher.passesOver(text, start, end)) return;
+      if (end === start) return;
       this.#locate(0);
-      if (this.#dispatcher.takeKnownLayout(text, start, end)) return;
+      if (this.#dispatcher.takeLine(bytes, start, end)) return;
     }
-    this.#takeLine(text.slice(start, end), true);
+    this.#takeLine(bytes.latin1Slice(start, end), true);
   }
 
   #takeLine(line: string, ended: boolean): void {
@@ -159,9 +152,11 @@ export class JsonScanner {
     }
     const first = line.charCodeAt(0);
     const value =
-      first === OPEN_BRACE || first === OPEN_BRACKET ? parseByteText(line, this.#dispatcher.fields) : undefined;
+      first === Byte.OPEN_BRACE || first === Byte.OPEN_BRACKET
+        ? parseByteText(line, this.#dispatcher.fields)
+        : undefined;
     if (value === undefined) this.#salvage(line, ended);
-    else this.#dispatcher.take(value, line);
+    else this.#dispatcher.take(value);
   }
 
   #salvage(line: string, ended: boolean): void {
@@ -193,34 +188,42 @@ export class JsonScanner {
     // The document's own newlines, from the opener's on, are added when it is done.
     this.#lines = opener.line - 1;
     this.#document = new LongValue(this.#dispatcher.fields, LIMITS.wholeDocumentBytes);
-    this.#document.write(opener.text.slice(start) + "\n".repeat(secondLine - opener.line) + second);
-    if (this.#mayBeOneDocument) this.#unsearched = new Pieces();
+    const beginning = opener.text.slice(start) + "\n".repeat(secondLine - opener.line) + second;
+    this.#document.write(beginning);
+    if (this.#mayBeOneDocument) {
+      this.#unsearched = { held: new HeldBytes(), restAt: beginning.length };
+      this.#unsearched.held.add(bytesOf(beginning));
+    }
     this.#mayBeOneDocument = false;
     return true;
   }
 
   /** Looks for the document's end after all. That takes a tenth of the time of reading it, so it is put off. */
-  #search({ list }: Pieces): void {
+  #search({ held, restAt }: { held: HeldBytes; restAt: number }): void {
     this.#unsearched = undefined;
-    for (const piece of list) this.write(piece);
+    this.write(asBytes(held.bytes.subarray(restAt, held.length)));
+    held.clear();
   }
 
-  /** Returns the text after the document, if that ends here. */
-  #continueDocument(document: LongValue, text: string): string {
+  /** Returns how much of `fresh` was the document's. */
+  #continueDocument(document: LongValue, fresh: string): number {
+    const waiting = this.#partial.takeText();
+    const text = waiting + fresh;
     DOCUMENT_EDGE.lastIndex = 0;
     if (!DOCUMENT_EDGE.test(text)) {
       const lastNewline = text.lastIndexOf("\n");
       const cut = lastNewline >= 0 && text.length - lastNewline < EDGE_LENGTH ? lastNewline : text.length;
       document.write(text.slice(0, cut));
-      this.#partial.add(text.slice(cut));
+      this.#partial.add(bytesOf(text.slice(cut)));
       this.#foreign ||= document.looksForeign;
-      return "";
+      return fresh.length;
     }
     const bracketAt = DOCUMENT_EDGE.lastIndex - 1;
     const cut = "}]".includes(text.charAt(bracketAt)) ? bracketAt + 1 : bracketAt;
     document.write(text.slice(0, cut));
     this.#endDocument(document);
-    return text.slice(cut);
+    this.#partial.add(bytesOf(waiting.slice(cut)));
+    return Math.max(0, cut - waiting.length);
   }
 
   #endDocument(document: LongValue): void {
@@ -236,38 +239,26 @@ export class JsonScanner {
   }
 
   #beginLongLine(): void {
-    const partial = this.#partial.take();
+    const partial = this.#partial.takeText();
     if (this.#opener && this.#beginDocument(this.#opener, partial, this.#lines + 1)) return;
     this.#releaseOpener();
-    this.#longLine = { value: new LongValue(this.#dispatcher.fields, 0), bytes: 0 };
-    this.#continueLongLine(this.#longLine, partial, 0);
+    this.#longLine = new LongLine(this.#collector, this.#dispatcher);
+    this.#longLine.write(partial);
   }
 
-  #continueLongLine(line: { value: LongValue; bytes: number }, text: string, at: number): number {
-    const newline = text.indexOf("\n", at);
-    const piece = text.slice(at, newline < 0 ? undefined : newline);
-    line.bytes += piece.length;
-    const start = line.value.bytes > 0 ? 0 : piece.includes("{") ? piece.search(VALUE_START) : -1;
-    if (start >= 0) line.value.write(piece.slice(start));
-    const foreign = !this.#collector.claimed && line.value.bytes > LIMITS.wholeLineBytes && line.value.looksForeign;
-    if (foreign || line.bytes > LIMITS.lineBytes) line.value.abandon();
+  /** Returns how much of `text` was the line's. */
+  #continueLongLine(line: LongLine, text: string): number {
+    const newline = text.indexOf("\n");
+    line.write(newline < 0 ? text : text.slice(0, newline));
     if (newline < 0) return text.length;
     this.#endLongLine(line);
     return newline + 1;
   }
 
-  #endLongLine(line: { value: LongValue; bytes: number }): void {
+  #endLongLine(line: LongLine): void {
     this.#longLine = undefined;
     this.#lines++;
     this.#locate(0);
-    if (line.bytes > LIMITS.lineBytes) {
-      this.#dispatcher.recogniseRemains(line.value.finishedSoFar);
-      this.#collector.problem("warning", "damaged-line", `the line is longer than ${LIMITS.lineBytes / MIB} MiB`);
-    } else if (line.value.bytes > 0) {
-      const { value, fault } = line.value.end();
-      if (fault === undefined) return void this.#dispatcher.take(value);
-      this.#dispatcher.recogniseRemains(value);
-      this.#collector.problem("warning", "damaged-line", `the line ${fault}`);
-    }
+    line.end();
   }
 }

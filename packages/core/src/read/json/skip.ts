@@ -1,96 +1,73 @@
 import type { SkipRule } from "../../contract/parser.js";
+import type { Bytes } from "../bytes.js";
+import * as Byte from "./characters.js";
 
-const CLOSE_BRACE = 0x7d;
-/** Up to this length, V8 looks for a needle by racing to its first character, which is ten times its other way. */
+/** How much of a line the rule's expressions are shown. */
+const HEAD_BYTES = 512;
+/** Up to this length, a needle is found by racing to its first character, which is ten times the other way. */
 const LONGEST_NEEDLE = 6;
-/** Longer than any marker or ending, so that none is missed where two chunks meet. */
-const SEAM_LENGTH = 64;
+
+export type Handling = "decode" | "skip" | "defer";
 
 interface Marker {
   text: string;
   /** The part that is searched for: from the first capital on, since capitals are rare. */
   needle: string;
+  needleBytes: Buffer;
   needleAt: number;
 }
 
 function markerOf(text: string): Marker {
   const needleAt = Math.max(0, text.search(/[A-Z]/));
-  return { text, needle: text.slice(needleAt, needleAt + LONGEST_NEEDLE), needleAt };
+  const needle = text.slice(needleAt, needleAt + LONGEST_NEEDLE);
+  return { text, needle, needleBytes: Buffer.from(needle, "latin1"), needleAt };
+}
+
+/** Where a sticky expression's match ends, or -1. */
+function matchEnd(expression: RegExp, text: string, start: number): number {
+  expression.lastIndex = start;
+  return expression.test(text) ? expression.lastIndex : -1;
 }
 
 /** Decides by a `SkipRule` whether a line can go undecoded. */
 export class Skipper {
-  readonly #lead: RegExp | undefined;
+  readonly #lead: RegExp | null;
   readonly #head: RegExp;
-  readonly #latestOnly: RegExp | undefined;
+  readonly #latestOnly: RegExp | null;
   readonly #markers: Marker[];
   readonly #endings: readonly string[];
 
   constructor(rule: SkipRule) {
-    this.#lead = rule.lead && new RegExp(rule.lead, "y");
+    this.#lead = rule.lead ? new RegExp(rule.lead, "y") : null;
     this.#head = new RegExp(rule.head, "y");
-    this.#latestOnly = rule.latestOnly && new RegExp(rule.latestOnly, "y");
+    this.#latestOnly = rule.latestOnly ? new RegExp(rule.latestOnly, "y") : null;
     this.#markers = rule.unlessHolding.map(markerOf);
     this.#endings = rule.unlessEnding ?? [];
   }
 
-  skips(text: string, start: number, end: number): boolean {
-    return this.#isOneLine(text, this.#headEnd(text, start), end);
-  }
+  /** A deferred line waits, in case a later one takes its place. */
+  handlingOf(bytes: Bytes, start: number, end: number): Handling {
+    const head = bytes.latin1Slice(start, Math.min(end, start + HEAD_BYTES));
+    const leadEnd = this.#lead === null ? 0 : matchEnd(this.#lead, head, 0);
+    let headEnd = leadEnd < 0 ? -1 : matchEnd(this.#head, head, leadEnd);
+    const handling = headEnd < 0 ? "defer" : "skip";
+    if (headEnd < 0 && this.#latestOnly !== null) headEnd = matchEnd(this.#latestOnly, head, 0);
+    if (headEnd < 0 || bytes[end - 1] !== Byte.CLOSE_BRACE) return "decode";
 
-  /** Whether a line can wait, in case a later one takes its place. */
-  defers(text: string, start: number, end: number): boolean {
-    const latestOnly = this.#latestOnly;
-    if (!latestOnly) return false;
-    latestOnly.lastIndex = start;
-    return latestOnly.test(text) && this.#isOneLine(text, latestOnly.lastIndex, end);
-  }
-
-  /** `skips` for a line that lies in several chunks, without the cost of joining them. */
-  skipsPieces(pieces: readonly string[]): boolean {
-    const [first = ""] = pieces;
-    const headEnd = this.#headEnd(first, 0);
-    if (headEnd < 0) return false;
-    let tail = "";
-    for (const [index, whole] of pieces.entries()) {
-      const piece = index === 0 ? whole.slice(headEnd) : whole;
-      if (this.#holdsMarker(tail + piece.slice(0, SEAM_LENGTH)) || this.#holdsMarker(piece)) return false;
-      tail = (tail + piece.slice(-SEAM_LENGTH)).slice(-SEAM_LENGTH);
-    }
-    return this.#endsPlainly(tail, tail.length - Number(tail.endsWith("\r")));
-  }
-
-  /** -1 if the line's start does not show it to be skippable. */
-  #headEnd(text: string, start: number): number {
-    const head = this.#head;
-    const lead = this.#lead;
-    if (lead) lead.lastIndex = start;
-    if (lead && !lead.test(text)) return -1;
-    head.lastIndex = lead ? lead.lastIndex : start;
-    return head.test(text) ? head.lastIndex : -1;
-  }
-
-  #isOneLine(text: string, headEnd: number, end: number): boolean {
-    return (
-      headEnd >= 0 && headEnd <= end && this.#endsPlainly(text, end) && !this.#holdsMarker(text.slice(headEnd, end))
-    );
-  }
-
-  #endsPlainly(text: string, end: number): boolean {
-    if (text.charCodeAt(end - 1) !== CLOSE_BRACE) return false;
-    const before = text.charCodeAt(end - 2);
     for (const ending of this.#endings) {
-      if (ending.charCodeAt(ending.length - 2) === before && text.endsWith(ending, end)) return false;
+      const mayEnd = ending.charCodeAt(ending.length - 2) === bytes[end - 2];
+      if (mayEnd && bytes.latin1Slice(Math.max(start, end - ending.length), end) === ending) return "decode";
     }
-    return true;
-  }
-
-  #holdsMarker(text: string): boolean {
-    for (const { text: marker, needle, needleAt } of this.#markers) {
-      for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) {
-        if (at >= needleAt && text.startsWith(marker, at - needleAt)) return true;
+    // The search cannot be told where to stop, and would run on through every line after this one.
+    const line = end - start > HEAD_BYTES ? bytes.subarray(start, end) : null;
+    for (const { text, needle, needleBytes, needleAt } of this.#markers) {
+      for (let at = headEnd + needleAt; ; at++) {
+        at = line === null ? head.indexOf(needle, at) : line.indexOf(needleBytes, at);
+        if (at < 0) break;
+        const markerAt = start + at - needleAt;
+        if (bytes.latin1Slice(markerAt, Math.min(end, markerAt + text.length)) === text) return "decode";
       }
     }
-    return false;
+    return handling;
   }
 }

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { type Field, type Fields, isItemFields } from "../../packages/core/src/contract/fields.js";
 import { isObject } from "../../packages/core/src/contract/values.js";
-import { LayoutCache } from "../../packages/core/src/read/json/layout-cache.js";
 import { finishedPart } from "../../packages/core/src/read/json/long-value.js";
+import { pick, shapeOf } from "../../packages/core/src/read/json/picker.js";
 
 const FIELDS: Fields = { a: true, b: { a: true, c: [{ a: true }] }, $d: true };
 
@@ -46,6 +46,12 @@ export const edits = fc.array(
       "\t",
       "null",
       "\xc3",
+      "\0",
+      "\n",
+      "\\u00e",
+      "E+",
+      "true",
+      "1234567890",
       '"a":1,',
     ),
   ),
@@ -68,27 +74,33 @@ function visible(value: unknown, field: Field): unknown {
     : "no object";
 }
 
-/** Throws if a layout, or the streaming parser, ever reads a line otherwise than `JSON.parse`. */
-export function checkLayouts(parameters: { seed: number; numRuns: number }): { decoded: number } {
+function parsed(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(bytes.toString());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Throws if the picker, or the streaming parser, ever reads a line otherwise than `JSON.parse`. */
+export function checkPicker(parameters: { seed: number; numRuns: number }): { decoded: number } {
   let decoded = 0;
+  const shown = (value: unknown): string | undefined => JSON.stringify(visible(value, FIELDS));
   const property = fc.property(
-    fc.array(object, { minLength: 1, maxLength: 6 }),
+    fc.array(fc.tuple(object, fc.constantFrom("", "", " ", "\t")), { minLength: 1, maxLength: 6 }),
     fc.array(edits, { minLength: 10, maxLength: 10 }),
     (values, variants) => {
-      const cache = new LayoutCache(FIELDS, 0, 1);
-      const lines = values.map((value) => Buffer.from(JSON.stringify(value)).toString("latin1"));
-      const parse = (line: string): object => JSON.parse(Buffer.from(line, "latin1").toString());
-      const shown = (value: unknown): string => JSON.stringify(visible(value, FIELDS));
-      for (const line of lines) {
-        cache.learn(line, parse(line));
-        assert.equal(shown(cache.picked(parse(line))), shown(parse(line)));
-        assert.equal(shown(finishedPart(line, FIELDS).value), shown(parse(line)));
-      }
-      for (const line of lines.flatMap((each) => variants.map((changes) => edited(each, changes)))) {
-        const value = cache.decode(line, 0, line.length);
-        if (value === undefined) continue;
-        decoded++;
-        assert.equal(shown(value), shown(parse(line)), line);
+      const lines = values.map(([value, indent]) =>
+        Buffer.from(JSON.stringify(value, null, indent)).toString("latin1"),
+      );
+      for (const line of lines)
+        assert.equal(shown(finishedPart(line, FIELDS).value), shown(parsed(Buffer.from(line, "latin1"))));
+      // Each line is compared with those before it, so near copies follow one another.
+      for (const line of lines.flatMap((each) => [each, ...variants.map((changes) => edited(each, changes))])) {
+        const bytes = Buffer.from(line, "latin1");
+        const expected = line.startsWith("{") ? parsed(bytes) : undefined;
+        if (expected !== undefined) decoded++;
+        assert.equal(shown(pick(shapeOf(FIELDS), bytes, 0, bytes.length)), shown(expected), line);
       }
     },
   );

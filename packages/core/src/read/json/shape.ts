@@ -1,0 +1,94 @@
+import { type Field, type Fields, isItemFields } from "../../contract/fields.js";
+
+/** Objects whose keys are data would otherwise be remembered without end. */
+const MOST_MEMBERS = 500;
+
+/** A member's slot if its value is not wanted, and if it is the end of the object. */
+export const UNWANTED = -1;
+export const CLOSER = -2;
+
+/** A key of an object as a log writes it, with where it last stood on the tape and what came after it. */
+export class Member {
+  lap = -1;
+  at = 0;
+  /** Of the key and the value together. */
+  length = 0;
+  value: unknown = null;
+  /** The members that followed this one, the latest first. */
+  next: Member;
+  other: Member;
+
+  constructor(
+    /** The key takes in all from the value before it to the colon. */
+    readonly keyLength: number,
+    readonly slot: number,
+    /** Null if the value is wanted whole, or not at all. */
+    readonly shape: Shape | null,
+    nobody?: Member,
+  ) {
+    this.next = nobody ?? this;
+    this.other = nobody ?? this;
+  }
+}
+
+/** Follows a member that nothing has followed yet. It is never on the tape. */
+const NOBODY = new Member(0, UNWANTED, null);
+
+type Builder = (values: readonly unknown[]) => object;
+
+/** Gives all objects of a shape one hidden class: a reader that meets several is slow on every line. */
+function builderOf(keys: readonly string[]): Builder {
+  try {
+    // The code holds only a format's declared keys, never text from a log.
+    const properties = keys.map((key, slot) => `${JSON.stringify(key)}:values[${slot}]`);
+    return new Function("values", `return {${properties.join(",")}}`) as Builder;
+  } catch {
+    // The host forbids generated code.
+    return (values) => Object.fromEntries(keys.map((key, slot) => [key, values[slot]]));
+  }
+}
+
+/** The fields wanted of the objects in one place, and the members that have been met there. */
+export class Shape {
+  /** Whether the objects are the items of an array. */
+  readonly ofItems: boolean;
+  /** Stands before the first member. */
+  readonly opening = new Member(0, UNWANTED, null, NOBODY);
+  readonly blank: readonly unknown[];
+  readonly build: Builder;
+  readonly #fields: Fields;
+  readonly #keys: string[];
+  readonly #inner: (Shape | undefined)[] = [];
+  readonly #members = new Map<string, Member>();
+
+  constructor(field: Exclude<Field, true>) {
+    this.ofItems = isItemFields(field);
+    this.#fields = isItemFields(field) ? field[0] : field;
+    this.#keys = Object.keys(this.#fields);
+    this.blank = Array.from(this.#keys, () => undefined);
+    this.build = builderOf(this.#keys);
+    // V8 discards optimised code when a field first holds another kind of value, so that happens now.
+    this.build(this.blank);
+    this.build(this.#keys.map(() => 0));
+  }
+
+  /** `written` is byte text: valid JSON from after one value to a colon, or to the closing brace. */
+  memberFor(written: string): Member {
+    let member = this.#members.get(written);
+    if (member === undefined) {
+      if (this.#members.size >= MOST_MEMBERS) this.#members.clear();
+      member = this.#newMember(written);
+      this.#members.set(written, member);
+    }
+    return member;
+  }
+
+  #newMember(written: string): Member {
+    if (written.endsWith("}")) return new Member(written.length, CLOSER, null, NOBODY);
+    const key = JSON.parse(Buffer.from(written.slice(written.indexOf('"'), -1), "latin1").toString());
+    const slot = this.#keys.indexOf(key);
+    const field = slot === UNWANTED ? true : (this.#fields[key] as Field);
+    if (field !== true) this.#inner[slot] ??= new Shape(field);
+    return new Member(written.length, slot, field === true ? null : (this.#inner[slot] as Shape), NOBODY);
+  }
+}
