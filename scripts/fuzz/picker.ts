@@ -22,41 +22,14 @@ const { object } = fc.letrec<{ value: unknown; object: Record<string, unknown> }
   }),
 }));
 
+const INSERTS = ["", ...'"\\{}[],:07.-e \t\xc3', "null", "true", "E+", "1234567890", "\\u00e", '"a":1,'];
+
 /** Edits of a line's bytes: at a place, so many are replaced by a text. */
-export const edits = fc.array(
-  fc.tuple(
-    position,
-    fc.nat(3),
-    fc.constantFrom(
-      "",
-      '"',
-      "\\",
-      "{",
-      "}",
-      "[",
-      "]",
-      ",",
-      ":",
-      "0",
-      "7",
-      ".",
-      "-",
-      "e",
-      " ",
-      "\t",
-      "null",
-      "\xc3",
-      "\0",
-      "\n",
-      "\\u00e",
-      "E+",
-      "true",
-      "1234567890",
-      '"a":1,',
-    ),
-  ),
-  { maxLength: 2 },
-);
+const editsBy = (inserts: readonly string[]) =>
+  fc.array(fc.tuple(position, fc.nat(3), fc.constantFrom(...inserts)), { maxLength: 2 });
+
+/** Without NULs and newlines, which the scanner deals with before any JSON is read. */
+export const edits = editsBy(INSERTS);
 
 export function edited(line: string, changes: readonly (readonly [number, number, string])[]): string {
   return changes.reduce(
@@ -88,7 +61,7 @@ export function checkPicker(parameters: { seed: number; numRuns: number }): { de
   const shown = (value: unknown): string | undefined => JSON.stringify(visible(value, FIELDS));
   const property = fc.property(
     fc.array(fc.tuple(object, fc.constantFrom("", "", " ", "\t")), { minLength: 1, maxLength: 6 }),
-    fc.array(edits, { minLength: 10, maxLength: 10 }),
+    fc.array(editsBy([...INSERTS, "\0", "\n"]), { minLength: 10, maxLength: 10 }),
     (values, variants) => {
       const lines = values.map(([value, indent]) =>
         Buffer.from(JSON.stringify(value, null, indent)).toString("latin1"),

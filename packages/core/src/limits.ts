@@ -11,6 +11,8 @@ export const LIMITS = {
   /** Longer lines and documents are streamed, keeping only the fields that a format declares. */
   wholeLineBytes: 4 * MIB,
   wholeDocumentBytes: 16 * MIB,
+  /** Up to this size, a format that stands alone is shown all of a value. */
+  loneValueBytes: 64 * KIB,
   streamedDepth: 10_000,
   /** A file is ignored once this many of its lines have gone by unrecognised. */
   unrecognisedLines: 100_000,

@@ -47,5 +47,5 @@ test.each([
   ["a very long key", `{"${"k".repeat(5000)}":0,"n":1}`],
 ])("%s is left to JSON.parse", (_, line) => {
   expect(picked(line)).toBeUndefined();
-  expect(parseByteText(line, FIELDS).n).toBe(1);
+  expect(parseByteText(line).n).toBe(1);
 });

@@ -103,6 +103,18 @@ describe("result files", () => {
     ]);
   });
 
+  test.each([0, 2])("with no status, usage counts only if no strange key is beside it (indent %i)", async (indent) => {
+    const totalOf = async (more) => {
+      const file = JSON.stringify(
+        { usage: { tokens_in: 900, tokens_out: 70 }, concerns: "none", ...more },
+        null,
+        indent,
+      );
+      return (await read({ "w1.json": `${file}\n` })).total.tokens.total;
+    };
+    expect([await totalOf({}), await totalOf({ choices: [] })]).toEqual([970, 0]);
+  });
+
   test("a bare status is unmeasured in a folder named results, and anybody's elsewhere", async () => {
     expect((await read({ "results/1.json": { status: "done" } })).total.unmeasured).toBe(1);
     expect((await read({ "1.json": { status: "done" } })).files.ignored).toBe(1);

@@ -81,7 +81,7 @@ interface BaseFormat {
 export interface JsonFormat<F extends Fields = Fields> extends BaseFormat {
   kind: "json";
   fields: F;
-  /** The value is a whole file, so only a file's first value is offered. */
+  /** The value is a whole file, so only a file's first value is offered. Up to 64 KiB, it has exactly its own keys, declared or not. */
   standsAlone?: boolean;
   /** Whether a value is this format's and no other's. Asked of every line, so that one stream can hold several logs. */
   recognise(value: Picked<F>, path: string): boolean;

@@ -2,9 +2,7 @@
  * Damaged lines and long values are handled as "byte text": UTF-8 held one byte to a character. Making it
  * is a plain copy, it can be cut anywhere, and JSON's syntax reads the same in it.
  */
-import type { Fields } from "../../contract/fields.js";
 import { asBytes, type Bytes } from "../bytes.js";
-import { pick, shapeOf } from "./picker.js";
 
 const NON_ASCII = /[^\0-\x7f]/;
 
@@ -12,13 +10,12 @@ export const bytesOf = (text: string): Bytes => asBytes(Buffer.from(text, "latin
 
 export const decodeByteText = (text: string): string => (NON_ASCII.test(text) ? bytesOf(text).toString() : text);
 
-/** The object or array in some byte text, with `fields` at the least. Undefined if it is not JSON. */
-export function parseByteText(text: string, fields: Fields): unknown {
+/** The object or array in some byte text. Undefined if it is not JSON. */
+export function parseByteText(text: string): unknown {
   // A failed parse costs microseconds, and most damage is a line cut short.
   if (!"}]".includes(text.trimEnd().slice(-1))) return undefined;
-  const bytes = bytesOf(text);
   try {
-    return pick(shapeOf(fields), bytes, 0, bytes.length) ?? JSON.parse(bytes.toString());
+    return JSON.parse(decodeByteText(text));
   } catch {
     return undefined;
   }

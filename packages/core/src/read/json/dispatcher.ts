@@ -1,6 +1,7 @@
 import type { Fields } from "../../contract/fields.js";
 import type { JsonFormat, JsonReader, Parser, SkipRule } from "../../contract/parser.js";
 import { isObject } from "../../contract/values.js";
+import { LIMITS } from "../../limits.js";
 import type { Bytes } from "../bytes.js";
 import { claimantsOf, soleClaimant } from "../claimants.js";
 import type { Claimant, Collector } from "../collector.js";
@@ -61,15 +62,19 @@ export class Dispatcher {
       }
     }
     const value = pick(shapeOf(this.fields), bytes, start, end);
-    this.take(value);
-    return value !== undefined;
+    if (value === undefined) return false;
+    const mayStandAlone =
+      this.#values === 0 &&
+      end - start <= LIMITS.loneValueBytes &&
+      !this.#claimants.some(({ format }) => !format.standsAlone && format.recognise(value, this.#collector.path));
+    this.take(mayStandAlone ? JSON.parse(bytes.utf8Slice(start, end)) : value);
+    return true;
   }
 
   readLatest(): void {
     const line = this.#keptBack;
     this.#keptBack = undefined;
-    if (line !== undefined && !this.takeObject(bytesOf(line), 0, line.length))
-      this.take(parseByteText(line, this.fields));
+    if (line !== undefined && !this.takeObject(bytesOf(line), 0, line.length)) this.take(parseByteText(line));
   }
 
   /** Reads a value, or each item of an array, and says whether any was recognised. */

@@ -79,10 +79,10 @@ export class LongValue {
       this.#streamed.end();
       return { value: this.#streamed.value, fault: this.#streamed.fault };
     }
-    let value = parseByteText(this.#held, this.#fields);
+    let value = parseByteText(this.#held);
     if (value !== undefined) return { value, fault: undefined };
     const cleaned = this.#held.replaceAll("\0", "").replace(STAMPS, "\n").replace(STRAY_LINES, "");
-    value = parseByteText(cleaned, this.#fields);
+    value = parseByteText(cleaned);
     return value === undefined ? finishedPart(cleaned, this.#fields) : { value, fault: undefined };
   }
 }

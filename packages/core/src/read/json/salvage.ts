@@ -1,4 +1,3 @@
-import type { Fields } from "../../contract/fields.js";
 import { parseByteText } from "./byte-text.js";
 
 const QUOTE = 0x22;
@@ -41,12 +40,12 @@ function valueStart(text: string, from: number): number {
   return VALUE_START.exec(text)?.index ?? -1;
 }
 
-function salvagePiece(piece: string, fields: Fields, ended: boolean, values: unknown[]): string {
+function salvagePiece(piece: string, ended: boolean, values: unknown[]): string {
   let start = valueStart(piece, 0);
   if (start < 0) return piece;
   let rest = piece.slice(0, start);
   // The usual case, text in front of one value, needs no walk.
-  const whole = parseByteText(piece.slice(start), fields);
+  const whole = parseByteText(piece.slice(start));
   if (whole !== undefined) {
     values.push(whole);
     return rest;
@@ -54,7 +53,7 @@ function salvagePiece(piece: string, fields: Fields, ended: boolean, values: unk
 
   while (start >= 0) {
     const end = partnerOf(piece, start, 1) + 1;
-    const value = end > 0 ? parseByteText(piece.slice(start, end), fields) : undefined;
+    const value = end > 0 ? parseByteText(piece.slice(start, end)) : undefined;
     if (value === undefined) break;
     values.push(value);
     start = valueStart(piece, end);
@@ -67,7 +66,7 @@ function salvagePiece(piece: string, fields: Fields, ended: boolean, values: unk
   const close = torn.lastIndexOf("}");
   const open = close < 0 ? -1 : partnerOf(torn, close, -1);
   const mayBeNested = !ended && /[:,[]\s*$/.test(torn.slice(Math.max(0, open - 8), open));
-  const joined = open > 0 && !mayBeNested ? parseByteText(torn.slice(open, close + 1), fields) : undefined;
+  const joined = open > 0 && !mayBeNested ? parseByteText(torn.slice(open, close + 1)) : undefined;
   if (joined !== undefined) values.push(joined);
   return torn;
 }
@@ -76,12 +75,12 @@ function salvagePiece(piece: string, fields: Fields, ended: boolean, values: unk
  * The whole values on a line that is not one JSON value: those after or between text from stderr, a CI
  * stamp, NUL padding or a torn line. `ended` says that the line has its newline.
  */
-export function salvage(line: string, fields: Fields, ended: boolean): Salvaged {
+export function salvage(line: string, ended: boolean): Salvaged {
   const values: unknown[] = [];
   let debris: string | undefined;
   // A run of NULs is a hole that a crash left, and what stands on its two sides does not belong together.
   for (const piece of line.includes("\0") ? line.split(/\0\0+/).map((part) => part.replaceAll("\0", "")) : [line]) {
-    const rest = salvagePiece(piece, fields, ended, values);
+    const rest = salvagePiece(piece, ended, values);
     if (JSON_DEBRIS.test(rest)) debris ??= rest;
   }
   return { values, debris };

@@ -14,6 +14,7 @@ const TEXT_BYTES = 32 * KIB;
 /** A line that ends so opens a document, if the next one goes on with an indented key or object. */
 const OPEN_ENDED = /[{[,]\s*$/;
 const CONTINUATION = new RegExp(String.raw`^(?:${CI_STAMP})?(?:[ \t]+["{]|")`);
+const LEADING_STAMP = new RegExp(`^${CI_STAMP}`);
 /** A bracket in the first column closes a document or, if that was torn, opens the next. */
 const DOCUMENT_EDGE = new RegExp(String.raw`\n(?:${CI_STAMP})?(?:[{}\]]|\[(?=[\s{]))`, "g");
 /** An edge can be cut between chunks, so a last line shorter than this waits for the next chunk. */
@@ -22,6 +23,10 @@ const EDGE_LENGTH = 64;
 const REMAINS_TRIED = 8;
 
 const textAt = (bytes: Bytes, at: number): string => bytes.latin1Slice(at, Math.min(bytes.length, at + TEXT_BYTES));
+
+function stampEnd(bytes: Bytes, start: number, end: number): number {
+  return start + (LEADING_STAMP.exec(bytes.latin1Slice(start, Math.min(end, start + EDGE_LENGTH)))?.[0].length ?? 0);
+}
 
 /** Cuts bytes into JSON values: lines, indented documents, and whatever can be saved from damaged ones. */
 export class JsonScanner {
@@ -75,10 +80,7 @@ export class JsonScanner {
     if (this.#document || this.#opener !== undefined || bytes[length - 1] !== Byte.CLOSE_BRACE) return;
     const partial = bytes.latin1Slice(0, length);
     const start = partial.search(VALUE_START);
-    const value =
-      start < 0 || partial.slice(0, start).includes('"')
-        ? undefined
-        : parseByteText(partial.slice(start), this.#dispatcher.fields);
+    const value = start < 0 || partial.slice(0, start).includes('"') ? undefined : parseByteText(partial.slice(start));
     if (value === undefined) return;
     this.#partial.clear();
     this.#locate(1);
@@ -137,7 +139,8 @@ export class JsonScanner {
     if (this.#opener === undefined) {
       if (end === start) return;
       this.#locate(0);
-      if (this.#dispatcher.takeLine(bytes, start, end)) return;
+      const valueAt = bytes[start] === Byte.OPEN_BRACE ? start : stampEnd(bytes, start, end);
+      if (this.#dispatcher.takeLine(bytes, valueAt, end)) return;
     }
     this.#takeLine(bytes.latin1Slice(start, end), true);
   }
@@ -151,16 +154,13 @@ export class JsonScanner {
       return;
     }
     const first = line.charCodeAt(0);
-    const value =
-      first === Byte.OPEN_BRACE || first === Byte.OPEN_BRACKET
-        ? parseByteText(line, this.#dispatcher.fields)
-        : undefined;
+    const value = first === Byte.OPEN_BRACE || first === Byte.OPEN_BRACKET ? parseByteText(line) : undefined;
     if (value === undefined) this.#salvage(line, ended);
     else this.#dispatcher.take(value);
   }
 
   #salvage(line: string, ended: boolean): void {
-    const { values, debris } = salvage(line, this.#dispatcher.fields, ended);
+    const { values, debris } = salvage(line, ended);
     if (debris !== undefined) {
       this.#collector.problem("warning", "damaged-line", "the line is cut short or is not valid JSON");
       if (!this.#collector.claimed && this.#remainsTried++ < REMAINS_TRIED) {
