@@ -55,7 +55,7 @@ export class Pool {
     const job: Job = {
       paths: shared.map(({ path }) => path),
       modifiedMs: new Float64Array(shared.map(({ modifiedMs }) => modifiedMs)),
-      next: new Int32Array(new SharedArrayBuffer(4)),
+      taken: new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT)),
     };
     await new Promise<void>((allDone, failed) => {
       const deliver = ([index, scan]: Result): void => {
