@@ -61,17 +61,14 @@ export class Charger {
     const surroundingsOf = family.members.some(({ file }) => saysAnything(file))
       ? surroundingsIn(observations, records)
       : undefined;
-    const charges = records.map((usage) => {
+    const charges: Charge[] = [];
+    for (const usage of records) {
       const surroundings = surroundingsOf ? surroundingsOf(usage) : NO_SURROUNDINGS;
       const logged = usage.launchModel === "never" || (usage.launchModel === "fills" && usage.model !== null);
       const model = logged ? usage.model : (surroundings.launchModel ?? this.#launchModel(usage, harness));
-      return newCharge(
-        model !== null && parser?.forModel ? parser.forModel(usage, model) : usage,
-        harness,
-        model,
-        surroundings,
-      );
-    });
+      const counted = model !== null && parser?.forModel ? parser.forModel(usage, model) : usage;
+      charges.push(newCharge(counted, harness, model, surroundings));
+    }
     priceCharges(charges, this.#book, parser, this.#options);
     return { charges, problems };
   }

@@ -11,11 +11,19 @@ export function obtain<K, V>(map: Map<K, V>, key: K, make: () => V): V {
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
+  let lastKey: K | undefined;
+  let group: T[] | undefined;
   for (const item of items) {
     const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
+    // Like items mostly come in runs.
+    if (group === undefined || key !== lastKey) group = groups.get(key);
+    lastKey = key;
+    if (group === undefined) {
+      group = [item];
+      groups.set(key, group);
+    } else {
+      group.push(item);
+    }
   }
   return groups;
 }

@@ -79,6 +79,7 @@ export class Spend {
   readonly #keys: Keys;
   readonly #span: Span;
   readonly #selects: (charge: Charge) => boolean;
+  readonly #selectsAll: boolean;
   readonly #members: Member[];
   readonly #families: Family[];
   readonly #familyProblems = new Map<Family, Problem[]>();
@@ -93,6 +94,7 @@ export class Spend {
     this.#keys = new Keys(new Calendar(options.timezone), labelNames);
     this.#span = spanOf(options, this.#keys.calendar);
     this.#selects = selector(this.#span, options.where, this.#keys);
+    this.#selectsAll = !(options.since ?? options.until ?? Object.keys(options.where ?? {}).length);
     this.#members = membersOf(set.logs, options.parsers);
     this.#families = familiesOf(this.#members);
   }
@@ -135,8 +137,7 @@ export class Spend {
   /** Every record, session by session. */
   *records(): Generator<UsageRecord> {
     for (const charges of this.#charges(this.#span)) {
-      charges.sort((a, b) => a.usage.timeMs - b.usage.timeMs);
-      for (const charge of charges) yield toRecord(charge);
+      for (const charge of charges.toSorted((a, b) => a.usage.timeMs - b.usage.timeMs)) yield toRecord(charge);
     }
   }
 
@@ -205,14 +206,14 @@ export class Spend {
   }
 
   /** The selected charges, family by family. A family that lies outside `span` is never unpacked. */
-  *#charges({ startMs, endMs }: Span): Generator<Charge[]> {
+  *#charges({ startMs, endMs }: Span): Generator<readonly Charge[]> {
     for (const family of this.#families) {
       if (family.members.every(({ batch }) => batch.lastMs < startMs || batch.firstMs >= endMs)) continue;
       const { charges, problems } = this.#cache
         ? this.#cache.charge(family, this.#charger)
         : this.#charger.charge(family);
       if (problems.length > 0) this.#familyProblems.set(family, problems);
-      yield charges.filter(this.#selects);
+      yield this.#selectsAll ? charges : charges.filter(this.#selects);
     }
   }
 }

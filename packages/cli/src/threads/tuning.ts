@@ -5,10 +5,9 @@ import type { Log } from "@tollbook/core";
  * the work, took that time from the reading threads, and delivered late. These make it do less, sooner.
  */
 const V8_FLAGS = [
-  "--max-inlined-bytecode-size-cumulative=0",
+  "--max-inlined-bytecode-size-cumulative=250",
   "--no-turbo-inline-array-builtins",
   "--no-use-osr",
-  "--no-turbo-escape",
   "--no-turbo-loop-peeling",
   "--no-allocation-site-pretenuring",
   "--no-parallel-scavenge",

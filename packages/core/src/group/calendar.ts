@@ -56,18 +56,24 @@ export class Calendar {
   /** A function from a time to the key of its unit, such as `2026-12-15`. */
   keyer(unit: CalendarUnit): (timeMs: number) => string {
     const keys = new Map<number, string>();
+    // Times come in runs. These are the instants that are known to have the last key.
     let last: Span = { startMs: 0, endMs: 0 };
     let lastKey = "";
-    return (timeMs) => {
-      const wallMs = timeMs + this.#offsetMs(timeMs);
-      if (wallMs < last.startMs || wallMs >= last.endMs) {
-        last = wallSpan(wallMs, unit);
-        lastKey = obtain(keys, last.startMs, () =>
-          new Date(last.startMs).toISOString().slice(0, unit === "hour" ? 16 : unit === "month" ? 7 : 10),
-        );
-      }
+    const moveTo = (timeMs: number): string => {
+      const offsetMs = this.#offsetMs(timeMs);
+      const { startMs, endMs } = wallSpan(timeMs + offsetMs, unit);
+      const day = Math.floor(timeMs / DAY_MS);
+      const steadyMs = this.#offsets.get(day) === offsetMs ? DAY_MS : 0;
+      last = {
+        startMs: Math.max(startMs - offsetMs, day * DAY_MS),
+        endMs: Math.min(endMs - offsetMs, day * DAY_MS + steadyMs),
+      };
+      lastKey = obtain(keys, startMs, () =>
+        new Date(startMs).toISOString().slice(0, unit === "hour" ? 16 : unit === "month" ? 7 : 10),
+      );
       return lastKey;
     };
+    return (timeMs) => (timeMs >= last.startMs && timeMs < last.endMs ? lastKey : moveTo(timeMs));
   }
 
   /** The unit that holds a time. */

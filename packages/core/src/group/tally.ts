@@ -35,7 +35,7 @@ export interface Summary {
 const REPORTED = 1;
 const ESTIMATED = 2;
 const UNKNOWN = 4;
-const BASIS_BITS = { reported: REPORTED, estimated: ESTIMATED, mixed: REPORTED | ESTIMATED, unknown: UNKNOWN };
+const MIXED = REPORTED | ESTIMATED;
 
 /** Adds charges up, exactly and in any order. */
 export class Tally {
@@ -91,7 +91,8 @@ export class Tally {
     this.#cacheRead += usage.tokens.cacheRead;
     this.#cacheWrite += usage.tokens.cacheWrite;
     this.#output += usage.tokens.output;
-    this.#bases |= BASIS_BITS[charge.basis];
+    const { basis } = charge;
+    this.#bases |= basis === "reported" ? REPORTED : basis === "estimated" ? ESTIMATED : basis === "mixed" ? MIXED : UNKNOWN;
     this.#known.add(charge.known);
     if (charge.estimated === null) this.#anyUnestimated = true;
     else this.#estimated.add(charge.estimated);
@@ -99,7 +100,7 @@ export class Tally {
       this.#anyReported = true;
       this.#reported.add(charge.reported);
     }
-    if (charge.basis === "unknown")
+    if (basis === "unknown")
       this.#addUnpriced({
         reason: charge.unpriced ?? "unknown-rate",
         model: charge.model,
@@ -152,7 +153,7 @@ export class Tally {
 
   #basis(): Summary["basis"] {
     if (this.#bases & UNKNOWN || (this.#records === 0 && this.#unmeasured > 0)) return "unknown";
-    return this.#bases === REPORTED ? "reported" : this.#bases === BASIS_BITS.mixed ? "mixed" : "estimated";
+    return this.#bases === REPORTED ? "reported" : this.#bases === MIXED ? "mixed" : "estimated";
   }
 
   #addUnpriced({ reason, model, tokens }: Unpriced): void {

@@ -1,7 +1,7 @@
 import { groupBy } from "../collections.js";
 import type { Observation, ReportedFigure } from "../contract/observation.js";
 import type { Parser } from "../contract/parser.js";
-import { promptTokens, remainderOf, totalTokens } from "../contract/tokens.js";
+import { promptTokens, remainderOf, type Tokens, totalTokens } from "../contract/tokens.js";
 import type { Surroundings } from "../reconcile/surroundings.js";
 import { MoneySum, type Picos, toPicos } from "./money.js";
 import type { PriceBook } from "./price-book.js";
@@ -63,6 +63,19 @@ export function newCharge(
 
 const testedPrompt = ({ usage }: Charge): number => (usage.detail === "request" ? promptTokens(usage.tokens) : 0);
 
+const sessionModelOf = ({ usage, model }: Charge): string => `${usage.session ?? usage.id}\n${model}`;
+
+const figureOf = ({ usage }: Charge): ReportedFigure => usage.figure as ReportedFigure;
+
+function longestPrompts(charges: readonly Charge[]): Map<string, number> {
+  const longest = new Map<string, number>();
+  for (const charge of charges) {
+    const key = sessionModelOf(charge);
+    longest.set(key, Math.max(longest.get(key) ?? 0, testedPrompt(charge)));
+  }
+  return longest;
+}
+
 function estimate(charge: Charge, prompt: number, book: PriceBook, parser: Parser | undefined): void {
   const { usage } = charge;
   const quotes = book.quotesFor(charge.model, usage, parser);
@@ -75,37 +88,47 @@ function estimate(charge: Charge, prompt: number, book: PriceBook, parser: Parse
   if (charge.estimated === null) charge.unpriced = "unknown-rate";
 }
 
+const covered = ({ usage }: Charge): Tokens =>
+  usage.uncovered ? remainderOf(usage.tokens, usage.uncovered) : usage.tokens;
+
+/** What a charge weighs in sharing out a figure, in order of preference. Null is unknown. */
+const WEIGHTINGS: readonly ((charge: Charge) => number | null)[] = [
+  (charge) =>
+    charge.usage.uncovered ? (charge.quote?.price(covered(charge), charge.usage.webSearches) ?? null) : charge.estimated,
+  (charge) => totalTokens(covered(charge)),
+  () => 1,
+];
+
+/** 0 if any weight is unknown. */
+function totalWeight(charges: readonly Charge[], weigh: (charge: Charge) => number | null): number {
+  const sum = new MoneySum();
+  for (const charge of charges) {
+    const weight = weigh(charge);
+    if (weight === null) return 0;
+    sum.add(weight);
+  }
+  return Number(sum.picos);
+}
+
 /** Shares a figure out in whole picodollars that add up to it, whatever the order of the charges. */
 function spread(figure: ReportedFigure, charges: readonly Charge[]): void {
-  const covered = ({ usage }: Charge): Observation["tokens"] =>
-    usage.uncovered ? remainderOf(usage.tokens, usage.uncovered) : usage.tokens;
-  const weightings: ((charge: Charge) => number | null)[] = [
-    (charge) =>
-      charge.usage.uncovered
-        ? (charge.quote?.price(covered(charge), charge.usage.webSearches) ?? null)
-        : charge.estimated,
-    (charge) => totalTokens(covered(charge)),
-    () => 1,
-  ];
-  for (const weigh of weightings) {
-    const weights = charges.map(weigh);
-    const sum = new MoneySum();
-    for (const weight of weights) sum.add(weight ?? 0);
-    if (weights.includes(null) || sum.picos === 0n) continue;
-
-    const total = toPicos(figure.usd);
-    const picosPerWeight = total / Number(sum.picos);
+  const total = toPicos(figure.usd);
+  for (const weigh of WEIGHTINGS) {
+    const weights = totalWeight(charges, weigh);
+    if (weights === 0) continue;
+    const picosPerWeight = total / weights;
     const shared = new MoneySum();
-    let heaviest = 0;
-    charges.forEach((charge, index) => {
-      const weight = weights[index] as number;
+    let heaviest = charges[0] as Charge;
+    let mostWeight = -1;
+    for (const charge of charges) {
+      const weight = weigh(charge) as number;
       charge.reported = Math.floor(weight * picosPerWeight);
       shared.add(charge.reported);
-      const lead = weight - (weights[heaviest] as number);
-      if (lead > 0 || (lead === 0 && charge.usage.id < (charges[heaviest] as Charge).usage.id)) heaviest = index;
-    });
-    const takesRest = charges[heaviest] as Charge;
-    takesRest.reported = (takesRest.reported as number) + Number(BigInt(total) - shared.picos);
+      if (weight < mostWeight || (weight === mostWeight && charge.usage.id >= heaviest.usage.id)) continue;
+      heaviest = charge;
+      mostWeight = weight;
+    }
+    heaviest.reported = (heaviest.reported as number) + Number(BigInt(total) - shared.picos);
     return;
   }
 }
@@ -135,20 +158,19 @@ function settleCost(charge: Charge, rules: CostRules): void {
 
 /** Prices the charges of one family, in place. */
 export function priceCharges(
-  all: readonly Charge[],
+  charges: readonly Charge[],
   book: PriceBook,
   parser: Parser | undefined,
   rules: CostRules,
 ): void {
-  const charges = all.filter(({ usage }) => usage.kind === "usage");
-  if (rules.longContext === "session") {
-    for (const group of groupBy(charges, ({ usage, model }) => `${usage.session ?? usage.id}\n${model}`).values()) {
-      const longest = group.reduce((size, charge) => Math.max(size, testedPrompt(charge)), 0);
-      for (const charge of group) estimate(charge, longest, book, parser);
-    }
-  } else {
-    for (const charge of charges) estimate(charge, testedPrompt(charge), book, parser);
+  const longest = rules.longContext === "session" ? longestPrompts(charges) : undefined;
+  const sharing: Charge[] = [];
+  for (const charge of charges) {
+    if (charge.usage.kind !== "usage") continue;
+    estimate(charge, longest?.get(sessionModelOf(charge)) ?? testedPrompt(charge), book, parser);
+    if (charge.usage.figure) sharing.push(charge);
+    else settleCost(charge, rules);
   }
-  for (const [figure, covered] of groupBy(charges, ({ usage }) => usage.figure)) if (figure) spread(figure, covered);
-  for (const charge of charges) settleCost(charge, rules);
+  for (const [figure, group] of groupBy(sharing, figureOf)) spread(figure, group);
+  for (const charge of sharing) settleCost(charge, rules);
 }

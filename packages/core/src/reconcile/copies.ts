@@ -82,17 +82,20 @@ export function mergeById(
   observations: readonly Observation[],
   merge: (copies: Observation[]) => Observation | Observation[] = mergeCopies,
 ): Observation[] {
+  const firsts: Observation[] = [];
+  const places = new Map<string, number>();
   // Most ids have one copy, and get no array.
-  const byId = new Map<string, Observation | Observation[]>();
+  const repeated = new Map<number, Observation[]>();
   for (const observation of observations) {
-    const known = byId.get(observation.id);
-    if (known === undefined) byId.set(observation.id, observation);
-    else if (Array.isArray(known)) known.push(observation);
-    else byId.set(observation.id, [known, observation]);
+    const place = places.get(observation.id);
+    if (place === undefined) places.set(observation.id, firsts.push(observation) - 1);
+    else if (!repeated.get(place)?.push(observation)) repeated.set(place, [firsts[place] as Observation, observation]);
   }
+  if (repeated.size === 0) return firsts;
   const merged: Observation[] = [];
-  for (const copies of byId.values()) {
-    const result = Array.isArray(copies) ? merge(copies) : copies;
+  for (let place = 0; place < firsts.length; place++) {
+    const copies = repeated.get(place);
+    const result = copies ? merge(copies) : (firsts[place] as Observation);
     if (Array.isArray(result)) for (const each of result) merged.push(each);
     else merged.push(result);
   }

@@ -5,7 +5,7 @@ import { totalTokens } from "../contract/tokens.js";
 import type { Problem } from "../problems.js";
 import { mergeById } from "./copies.js";
 import type { Family } from "./families.js";
-import { mergeSessions } from "./sessions.js";
+import { mergeSessions, ofKind } from "./sessions.js";
 
 /**
  * A family's observations. Where a ledger holds one from two revisions of a parser, the newer
@@ -48,7 +48,7 @@ export function reconcile(
     return [];
   }
   // What a reader already knows to be unmeasured needs no parser's judgement.
-  const known = observations.filter(({ kind }) => kind === "unmeasured");
+  const known = ofKind(observations, "unmeasured");
   const rest = known.length === 0 ? observations : observations.filter(({ kind }) => kind !== "unmeasured");
   try {
     const records = (parser?.reconcile ?? mergeSessions)(rest, (at, code, message) =>

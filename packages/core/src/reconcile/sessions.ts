@@ -3,8 +3,11 @@ import { amended, type Observation, type ObservationKind } from "../contract/obs
 import { NO_TOKENS } from "../contract/tokens.js";
 import { mergeById, mergeCopies } from "./copies.js";
 
-export const ofKind = (observations: readonly Observation[], kind: ObservationKind): Observation[] =>
-  observations.filter((observation) => observation.kind === kind);
+export function ofKind(observations: readonly Observation[], kind: ObservationKind): Observation[] {
+  const found: Observation[] = [];
+  for (const observation of observations) if (observation.kind === kind) found.push(observation);
+  return found;
+}
 
 /** What a family's `session` observations say, by session. */
 export class Sessions {

@@ -122,7 +122,7 @@ export class JsonScanner {
         this.#scanLine(bytes, start, newline);
       } else {
         partial.add(bytes, start, newline);
-        this.#scanLine(partial.bytes, 0, partial.length);
+        this.#scanLine(asBytes(partial.bytes.subarray(0, partial.length)), 0, partial.length);
         partial.clear();
       }
       if (this.#document) return newline;

@@ -9,18 +9,34 @@ const LONGEST_NEEDLE = 6;
 
 export type Handling = "decode" | "skip" | "defer";
 
-interface Marker {
-  text: string;
+/** A text to look for in lines. */
+class Marker {
+  readonly #text: string;
   /** The part that is searched for: from the first capital on, since capitals are rare. */
-  needle: string;
-  needleBytes: Buffer;
-  needleAt: number;
-}
+  readonly #needle: Buffer;
+  readonly #needleAt: number;
+  /** A search cannot be told where to stop, so what it found beyond one line is kept for the next. */
+  #searched: Bytes | null = null;
+  #foundAt = 0;
 
-function markerOf(text: string): Marker {
-  const needleAt = Math.max(0, text.search(/[A-Z]/));
-  const needle = text.slice(needleAt, needleAt + LONGEST_NEEDLE);
-  return { text, needle, needleBytes: Buffer.from(needle, "latin1"), needleAt };
+  constructor(text: string) {
+    this.#text = text;
+    this.#needleAt = Math.max(0, text.search(/[A-Z]/));
+    this.#needle = Buffer.from(text.slice(this.#needleAt, this.#needleAt + LONGEST_NEEDLE), "latin1");
+  }
+
+  standsIn(bytes: Bytes, start: number, end: number): boolean {
+    for (let from = start + this.#needleAt; ; from = this.#foundAt + 1) {
+      if (bytes !== this.#searched || this.#foundAt < from) {
+        const at = bytes.indexOf(this.#needle, from);
+        this.#searched = bytes;
+        this.#foundAt = at < 0 ? bytes.length + 1 : at;
+      }
+      const markerAt = this.#foundAt - this.#needleAt;
+      if (markerAt + this.#text.length > end || this.#foundAt >= end) return false;
+      if (bytes.latin1Slice(markerAt, markerAt + this.#text.length) === this.#text) return true;
+    }
+  }
 }
 
 /** Where a sticky expression's match ends, or -1. */
@@ -41,11 +57,11 @@ export class Skipper {
     this.#lead = rule.lead ? new RegExp(rule.lead, "y") : null;
     this.#head = new RegExp(rule.head, "y");
     this.#latestOnly = rule.latestOnly ? new RegExp(rule.latestOnly, "y") : null;
-    this.#markers = rule.unlessHolding.map(markerOf);
+    this.#markers = rule.unlessHolding.map((text) => new Marker(text));
     this.#endings = rule.unlessEnding ?? [];
   }
 
-  /** A deferred line waits, in case a later one takes its place. */
+  /** A deferred line waits, in case a later one takes its place. Lines come in order, and new bytes in a new object. */
   handlingOf(bytes: Bytes, start: number, end: number): Handling {
     const head = bytes.latin1Slice(start, Math.min(end, start + HEAD_BYTES));
     const leadEnd = this.#lead === null ? 0 : matchEnd(this.#lead, head, 0);
@@ -58,16 +74,7 @@ export class Skipper {
       const mayEnd = ending.charCodeAt(ending.length - 2) === bytes[end - 2];
       if (mayEnd && bytes.latin1Slice(Math.max(start, end - ending.length), end) === ending) return "decode";
     }
-    // The search cannot be told where to stop, and would run on through every line after this one.
-    const line = end - start > HEAD_BYTES ? bytes.subarray(start, end) : null;
-    for (const { text, needle, needleBytes, needleAt } of this.#markers) {
-      for (let at = headEnd + needleAt; ; at++) {
-        at = line === null ? head.indexOf(needle, at) : line.indexOf(needleBytes, at);
-        if (at < 0) break;
-        const markerAt = start + at - needleAt;
-        if (bytes.latin1Slice(markerAt, Math.min(end, markerAt + text.length)) === text) return "decode";
-      }
-    }
+    for (const marker of this.#markers) if (marker.standsIn(bytes, start + headEnd, end)) return "decode";
     return handling;
   }
 }
