@@ -21,6 +21,7 @@ export function countOf(cell: string): number {
 
 /** A word such as `Included` is no figure. A comma is a decimal point unless it can only be grouping. */
 export function usdOf(cell: string, delimiter: string): number | null {
+  if (/^\d+\.\d+$/.test(cell)) return amount(Number(cell));
   if (!/\p{Nd}/u.test(cell)) return null;
   const number = cell.normalize("NFKC").replace(/US\$|USD|[$\s'’]/g, "");
   if (!number.includes(",")) return amount(/^[\d.]+(?:e-?\d+)?$/i.test(number) ? Number(number) : number);

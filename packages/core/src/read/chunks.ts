@@ -8,6 +8,8 @@ export type Chunks = AsyncIterable<Uint8Array>;
 
 /** Small enough to be in the processor's cache when it is scanned. */
 export const CHUNK_BYTES = 256 * KIB;
+/** Text is made so much at a time. What is parsed from more would outlive the young generation. */
+export const TEXT_BYTES = 32 * KIB;
 const HEAD_BYTES = 4 * KIB;
 const OPEN_BRACE = 0x7b;
 /** Reads are synchronous, which is twice as fast, so the event loop is given a turn after this many. */

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Parser, StoreFormat, TextFormat } from "../contract/parser.js";
 import { asBytes } from "./bytes.js";
-import { CHUNK_BYTES, type Chunks, contentChunks, fileChunks, type LogContent, Peeked, readHead } from "./chunks.js";
+import { CHUNK_BYTES, type Chunks, contentChunks, fileChunks, type LogContent, Peeked, readHead, TEXT_BYTES } from "./chunks.js";
 import { claimantsOf, soleClaimant } from "./claimants.js";
 import { type Claimant, Collector, type LogInput } from "./collector.js";
 import { compressionOf, decompress } from "./decompress.js";
@@ -23,7 +23,10 @@ interface ScanOptions {
 
 async function* decoded(chunks: Chunks, encoding: string): AsyncIterable<string> {
   const decoder = new TextDecoder(encoding);
-  for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += TEXT_BYTES)
+      yield decoder.decode(chunk.subarray(at, at + TEXT_BYTES), { stream: true });
+  }
   yield decoder.decode();
 }
 

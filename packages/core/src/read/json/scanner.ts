@@ -1,6 +1,7 @@
 import type { Parser } from "../../contract/parser.js";
-import { KIB, LIMITS } from "../../limits.js";
+import { LIMITS } from "../../limits.js";
 import { asBytes, type Bytes, HeldBytes } from "../bytes.js";
+import { TEXT_BYTES } from "../chunks.js";
 import type { Collector } from "../collector.js";
 import { bytesOf, parseByteText } from "./byte-text.js";
 import * as Byte from "./characters.js";
@@ -9,8 +10,6 @@ import { LongLine, VALUE_START } from "./long-line.js";
 import { CI_STAMP, finishedPart, LongValue } from "./long-value.js";
 import { salvage } from "./salvage.js";
 
-/** Documents and long lines go on as text, so much at a time. */
-const TEXT_BYTES = 32 * KIB;
 /** A line that ends so opens a document, if the next one goes on with an indented key or object. */
 const OPEN_ENDED = /[{[,]\s*$/;
 const CONTINUATION = new RegExp(String.raw`^(?:${CI_STAMP})?(?:[ \t]+["{]|")`);
@@ -122,7 +121,7 @@ export class JsonScanner {
         this.#scanLine(bytes, start, newline);
       } else {
         partial.add(bytes, start, newline);
-        this.#scanLine(asBytes(partial.bytes.subarray(0, partial.length)), 0, partial.length);
+        this.#scanLine(partial.bytes, 0, partial.length);
         partial.clear();
       }
       if (this.#document) return newline;

@@ -13,28 +13,24 @@ export type Handling = "decode" | "skip" | "defer";
 class Marker {
   readonly #text: string;
   /** The part that is searched for: from the first capital on, since capitals are rare. */
-  readonly #needle: Buffer;
+  readonly #needle: string;
+  readonly #needleBytes: Buffer;
   readonly #needleAt: number;
-  /** A search cannot be told where to stop, so what it found beyond one line is kept for the next. */
-  #searched: Bytes | null = null;
-  #foundAt = 0;
 
   constructor(text: string) {
     this.#text = text;
     this.#needleAt = Math.max(0, text.search(/[A-Z]/));
-    this.#needle = Buffer.from(text.slice(this.#needleAt, this.#needleAt + LONGEST_NEEDLE), "latin1");
+    this.#needle = text.slice(this.#needleAt, this.#needleAt + LONGEST_NEEDLE);
+    this.#needleBytes = Buffer.from(this.#needle, "latin1");
   }
 
-  standsIn(bytes: Bytes, start: number, end: number): boolean {
-    for (let from = start + this.#needleAt; ; from = this.#foundAt + 1) {
-      if (bytes !== this.#searched || this.#foundAt < from) {
-        const at = bytes.indexOf(this.#needle, from);
-        this.#searched = bytes;
-        this.#foundAt = at < 0 ? bytes.length + 1 : at;
-      }
-      const markerAt = this.#foundAt - this.#needleAt;
-      if (markerAt + this.#text.length > end || this.#foundAt >= end) return false;
-      if (bytes.latin1Slice(markerAt, markerAt + this.#text.length) === this.#text) return true;
+  standsIn(line: string | Buffer, from: number): boolean {
+    const isText = typeof line === "string";
+    for (let at = from + this.#needleAt; ; at++) {
+      at = isText ? line.indexOf(this.#needle, at) : line.indexOf(this.#needleBytes, at);
+      if (at < 0) return false;
+      const [start, end] = [at - this.#needleAt, at - this.#needleAt + this.#text.length];
+      if ((isText ? line.slice(start, end) : line.toString("latin1", start, end)) === this.#text) return true;
     }
   }
 }
@@ -61,7 +57,7 @@ export class Skipper {
     this.#endings = rule.unlessEnding ?? [];
   }
 
-  /** A deferred line waits, in case a later one takes its place. Lines come in order, and new bytes in a new object. */
+  /** A deferred line waits, in case a later one takes its place. */
   handlingOf(bytes: Bytes, start: number, end: number): Handling {
     const head = bytes.latin1Slice(start, Math.min(end, start + HEAD_BYTES));
     const leadEnd = this.#lead === null ? 0 : matchEnd(this.#lead, head, 0);
@@ -74,7 +70,8 @@ export class Skipper {
       const mayEnd = ending.charCodeAt(ending.length - 2) === bytes[end - 2];
       if (mayEnd && bytes.latin1Slice(Math.max(start, end - ending.length), end) === ending) return "decode";
     }
-    for (const marker of this.#markers) if (marker.standsIn(bytes, start + headEnd, end)) return "decode";
+    const line = end - start > HEAD_BYTES ? bytes.subarray(start, end) : head;
+    for (const marker of this.#markers) if (marker.standsIn(line, headEnd)) return "decode";
     return handling;
   }
 }
