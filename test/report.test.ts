@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Home } from "../bench/corpus/home.js";
@@ -69,6 +69,26 @@ describe("input", () => {
       stdout: expect.stringContaining("1 warning"),
     });
     expect(tollbook(["s", "--strict"], { cwd }).status).toBe(4);
+  });
+
+  test("an OpenCode folder that cannot be listed is an error, since it may hold other channels' databases", () => {
+    const home = folder({ ".local/share/opencode/opencode.db": database({ v1: [message("msg_1", A)] }) });
+    chmodSync(join(home, ".local/share/opencode"), 0o300);
+    const { status, json } = tollbook(["--json"], { home, unprivileged: true });
+    chmodSync(join(home, ".local/share/opencode"), 0o700);
+    expect([status, countsOf(json.total), json.problems]).toMatchObject([4, A, [{ code: "unreadable-file" }]]);
+  });
+
+  test("without the SQLite driver, a database is an error that names the driver, and the rest counts", () => {
+    const [cwd, alone] = [folder({ db: database({ v1: [message("msg_1", B)] }), log: logA }), folder()];
+    cpSync(join(ROOT, "dist"), alone, { recursive: true });
+    const run = spawnSync(process.execPath, [join(alone, "main.cjs"), ".", "--json"], { cwd, env: { HOME: alone } });
+    const { total, problems } = JSON.parse(run.stdout);
+    expect([run.status, countsOf(total), problems]).toMatchObject([
+      4,
+      A,
+      [{ code: "unreadable-file", file: "db", message: expect.stringContaining("libsql") }],
+    ]);
   });
 
   test("a file without permission is an error, and the rest counts", () => {

@@ -3,6 +3,7 @@ import {
   type BudgetResult,
   Calendar,
   type Coverage,
+  DAY_MS,
   type LogSet,
   PRICE_TABLE,
   type ReadOptions,
@@ -15,8 +16,6 @@ import {
 import type { Caps } from "./budgets.js";
 import type { Flags } from "./flags.js";
 import { pricingPath } from "./settings.js";
-
-const DAY_MS = 86_400_000;
 
 export interface HarnessFindings {
   harness: string;

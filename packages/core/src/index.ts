@@ -9,6 +9,7 @@ export type { Detail, LogFile } from "./contract/observation.js";
 export type { Environment, Parser } from "./contract/parser.js";
 export { CONTRACT_VERSION, checkParser } from "./contract/parser.js";
 export type { Tokens } from "./contract/tokens.js";
+export { DAY_MS } from "./contract/values.js";
 export { type ErrorCode, errorCode, isTollbookError, systemReason, TollbookError } from "./errors.js";
 export { type FoundFile, SQLITE_SIZE_UNIT, usualPlaces } from "./find/finder.js";
 export { Calendar } from "./group/calendar.js";

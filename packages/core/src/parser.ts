@@ -33,7 +33,8 @@ export {
   tokensKey,
   totalTokens,
 } from "./contract/tokens.js";
-export { amount, count, damaged, entries, isObject, isPresent, items, text, time } from "./contract/values.js";
+export { amount, count, DAY_MS, damaged, entries, isObject, isPresent, items, text, time } from "./contract/values.js";
+export { pickJson } from "./read/json/picker.js";
 export { mergeById, mergeCopies, seenWith } from "./reconcile/copies.js";
 export { orderReadings } from "./reconcile/readings.js";
 export {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { checkPicker } from "../../../scripts/fuzz/picker.js";
 import { parseByteText } from "../src/read/json/byte-text.js";
-import { pick, shapeOf } from "../src/read/json/picker.js";
+import { pick, pickJson, shapeOf } from "../src/read/json/picker.js";
 
 const FIELDS = { id: true, n: true, inner: { kind: true }, list: [{ n: true }] };
 const picked = (line) => pick(shapeOf(FIELDS), Buffer.from(line), 0, Buffer.byteLength(line));
@@ -41,6 +41,13 @@ test("an object with thousands of keys is read whole", () => {
   const others = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`key-${index}`, index]));
   for (const n of [1, 2]) expect(picked(JSON.stringify({ id: "a", ...others, n }))).toEqual({ id: "a", n });
 });
+
+test.each([
+  [' {"n":1,"id":"é"}\n', { n: 1, id: "é" }],
+  ["[1]", undefined],
+  ["null", undefined],
+  ["", undefined],
+])("pickJson takes %j for %j", (text, value) => expect(pickJson(Buffer.from(text), FIELDS)).toEqual(value));
 
 test.each([
   ["deep nesting", `{"x":${"[".repeat(5000)}${"]".repeat(5000)},"n":1}`],

@@ -1,9 +1,8 @@
 /* Cells as the dashboard writes them, and as a spreadsheet in any locale saves them again. */
-import { amount, count, damaged, time } from "@tollbook/core/parser";
+import { amount, count, DAY_MS, damaged, time } from "@tollbook/core/parser";
 
 const GROUPED = /^\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0+)?$/;
 const SPREADSHEET_EPOCH_MS = Date.UTC(1899, 11, 30);
-const DAY_MS = 86_400_000;
 const LOCAL_DATE =
   /^(\d{1,4})([./-])(\d{1,2})\2(\d{1,4}),?(?:[ T]+(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?)?(?:\s*(?:Z|UTC))?$/i;
 

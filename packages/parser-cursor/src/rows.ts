@@ -1,4 +1,5 @@
 import {
+  DAY_MS,
   damaged,
   type Observed,
   obtain,
@@ -9,8 +10,6 @@ import {
   totalTokens,
 } from "@tollbook/core/parser";
 import { countOf, type DateReading, dateOf, usdOf } from "./cells.js";
-
-const DAY_MS = 86_400_000;
 
 /** The note on a row whose time a spreadsheet has cut. It is stored in ledgers. */
 export interface CoarseTime {

@@ -1,6 +1,6 @@
-import { damaged, type Sink, type StoreFormat } from "@tollbook/core/parser";
+import { damaged, pickJson, type Sink, type StoreFormat } from "@tollbook/core/parser";
 import { type Database, isSqlite, readDatabase } from "@tollbook/sqlite";
-import { type Message, observeMessage, observeSession, projectOf, type Session } from "./message.js";
+import { MESSAGE, observeMessage, observeSession, projectOf, type Session } from "./message.js";
 
 /* Only the tables named here are ever read: the same file holds the user's credentials. */
 
@@ -10,7 +10,7 @@ const TAKEN = ["tokens", "cost", "model", "time", "error.type"].map((key) => `'$
 const SMALL_BLOBS_PER_PAGE = 1000;
 const NOT_JSON = "the row's data is not valid JSON";
 
-/** A 1.x row is small, and quicker to parse whole. */
+/** A 1.x row is small, and quicker to pick from than to cut up in SQL. */
 function readV1Messages(database: Database, sink: Sink): void {
   for (const [key, data] of database.blobs(
     "message",
@@ -20,16 +20,9 @@ function readV1Messages(database: Database, sink: Sink): void {
   )) {
     const [row, id, sessionID] = key as [number, unknown, unknown];
     sink.row("message", row, () => {
-      let message: { -readonly [K in keyof Message]: Message[K] } | null;
-      try {
-        message = JSON.parse(data.toString());
-      } catch {
-        throw damaged(NOT_JSON);
-      }
-      if (message?.role !== "assistant") return;
-      message.id = id;
-      message.sessionID = sessionID;
-      observeMessage(sink, message, "v1");
+      const message = pickJson(data, MESSAGE);
+      if (!message) throw damaged(NOT_JSON);
+      if (message.role === "assistant") observeMessage(sink, message, { id, sessionID }, "v1");
     });
   }
 }
@@ -45,7 +38,7 @@ function readV2Messages(database: Database, sink: Sink): void {
     sink.row("session_message", row, () => {
       if (!Array.isArray(values)) throw damaged(NOT_JSON);
       const [tokens, cost, model, time, error] = values;
-      observeMessage(sink, { id, sessionID, tokens, cost, model, time, error }, "v2");
+      observeMessage(sink, { tokens, cost, model, time, error }, { id, sessionID }, "v2");
     });
   }
 }

@@ -14,14 +14,15 @@ export const sessionExport = jsonFormat({
       items(messages).forEach((message, index) => {
         sink.row("messages", index, () => {
           if (message?.type === "assistant" || message?.type === "compaction")
-            observeMessage(sink, { ...message, sessionID: info.id }, "v2");
+            observeMessage(sink, message, { id: message.id, sessionID: info.id }, "v2");
           if (message?.info?.role !== "assistant") return;
           const steps = items(message.parts).flatMap((part) =>
             part?.type === "step-finish" && hasCounts(part.tokens) ? [tokensOf(part.tokens, "v1")] : [],
           );
           observeMessage(
             sink,
-            { ...message.info, sessionID: info.id },
+            message.info,
+            { id: message.info.id, sessionID: info.id },
             "v1",
             steps.length > 1 ? steps.reduce(addTokens) : undefined,
           );

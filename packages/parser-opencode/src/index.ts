@@ -11,8 +11,9 @@ import { stdout } from "./stdout.js";
 function channelDatabases(folder: string): string[] {
   try {
     return readdirSync(folder).filter((name) => /^opencode-.+\.db$/.test(name));
-  } catch {
-    return [];
+  } catch (error) {
+    // A folder that is there and cannot be listed is searched itself, so that the failure is reported.
+    return ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "") ? [] : ["."];
   }
 }
 

@@ -14,7 +14,7 @@ export const jsonStore = jsonFormat({
   open: (sink) => ({
     read(value) {
       if (startsWith(value.id, "ses_")) observeSession(sink, value);
-      else if (value.role === "assistant") observeMessage(sink, value, "json");
+      else if (value.role === "assistant") observeMessage(sink, value, value, "json");
     },
   }),
 });

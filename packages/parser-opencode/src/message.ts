@@ -83,10 +83,16 @@ export const reportedUsd = (cost: unknown): number | null => amount(cost) || nul
 /** Outside a repository, the root is `/`. */
 export const projectOf = (root: unknown): string | null => lastName(text(root) ?? "");
 
-/** `stepTokens` replaces the message's own counts. */
-export function observeMessage(sink: Sink, message: Message, source: Source, stepTokens?: Tokens): void {
-  const id = text(message.id);
-  const session = text(message.sessionID);
+/** A database keeps a message's `ids` apart from it. `stepTokens` replaces its own counts. */
+export function observeMessage(
+  sink: Sink,
+  message: Message,
+  ids: Pick<Message, "id" | "sessionID">,
+  source: Source,
+  stepTokens?: Tokens,
+): void {
+  const id = text(ids.id);
+  const session = text(ids.sessionID);
   if (id === null || !hasCounts(message.tokens)) {
     // A request that failed or was killed has no counts.
     if (message.tokens || (isPresent(message.time?.completed) && !message.error)) sink.drift(session);

@@ -14,7 +14,7 @@ export class StoreError extends Error {
 
   /** SQLite's own message can quote the data, so only its kind is kept. */
   constructor(
-    readonly kind: "locked" | "full" | "inaccessible" | "damaged",
+    readonly kind: "locked" | "full" | "inaccessible" | "driverless" | "damaged",
     options?: ErrorOptions,
   ) {
     super(MESSAGES[kind], options);
@@ -26,6 +26,7 @@ const MESSAGES = {
   locked: "the database is locked by another program",
   full: "the disk is full, or failed",
   inaccessible: "the database cannot be opened: permission denied",
+  driverless: "the SQLite driver, the package libsql, is not installed or does not run on this system",
   damaged: "the database is damaged, or lacks a table or column that it should have",
 };
 
@@ -99,8 +100,12 @@ const idleHosts: Connection[] = [];
 function newHost(): Connection {
   // If the last thing that Node examined was a pipe, it follows no symlinks in finding a module, and pnpm needs them.
   statSync(process.execPath);
-  const Libsql = createRequire(import.meta.url)("libsql") as typeof Driver;
-  return new Connection(new Libsql(":memory:"));
+  try {
+    const Libsql = createRequire(import.meta.url)("libsql") as typeof Driver;
+    return new Connection(new Libsql(":memory:"));
+  } catch (cause) {
+    throw new StoreError("driverless", { cause });
+  }
 }
 
 /** `query` holds SQLite's URI parameters. `setUp` is run before the file is first read. */

@@ -1,9 +1,8 @@
-import { Calendar, groupBy, type Report } from "@tollbook/core";
+import { Calendar, DAY_MS, groupBy, type Report } from "@tollbook/core";
 import type { ChartData } from "./chart-data.js";
 import { NO_VALUE } from "./figures.js";
 import { printable } from "./text.js";
 
-const DAY_MS = 86_400_000;
 /** Beyond so many, neither bars nor colours can be told apart. */
 const MOST_BARS = 130;
 const MOST_SERIES = 8;

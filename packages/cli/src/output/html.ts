@@ -63,15 +63,16 @@ function headline(total: Summary, ignoresReported: boolean): string {
 function breakdown(title: string, { by, rows, total }: Report, most: number): string {
   const figure = (value: number, shown: string, wide = false): string =>
     `<td class="figure${wide ? " wide" : ""}" data-value="${value}">${shown}</td>`;
+  const countsSessions = !by.includes("session");
   const line = (row: Row): string =>
-    `<tr>${by.map((key) => `<td>${htmlText(row.key[key] ?? NO_VALUE)}</td>`).join("")}${figure(row.sessions, grouped(row.sessions), true)}` +
+    `<tr>${by.map((key) => `<td>${htmlText(row.key[key] ?? NO_VALUE)}</td>`).join("")}${countsSessions ? figure(row.sessions, grouped(row.sessions), true) : ""}` +
     `${figure(row.tokens.total, shortCount(row.tokens.total))}${figure(row.knownUsd, costText(row))}` +
     `<td class="wide" data-value="${shareOf(row, total)}"><progress value="${shareOf(row, total).toFixed(4)}"></progress></td></tr>`;
   const header = (name: string, classes = "", sorted = ""): string =>
     `<th scope="col" class="${classes}"${sorted}><button type="button">${htmlText(name)}</button></th>`;
   const headers = [
     ...by.map((key) => header(titleOf(key))),
-    header("Sessions", "figure wide"),
+    countsSessions ? header("Sessions", "figure wide") : "",
     header("Tokens", "figure"),
     header("Cost", "figure", ' aria-sort="descending"'),
     header("Share", "wide"),

@@ -48,5 +48,3 @@ export const FLAG = {
   fileTime: 1 << 8,
   reported: 1 << 9,
 } as const;
-
-export const DAY_MS = 86_400_000;

@@ -1,7 +1,7 @@
 import { PbfWriter } from "pbf";
 import { lastName } from "../contract/names.js";
-import { text } from "../contract/values.js";
-import { type Batch, type Context, DAY_MS, FLAG } from "./batch.js";
+import { DAY_MS, text } from "../contract/values.js";
+import { type Batch, type Context, FLAG } from "./batch.js";
 import type { Draft, GivenContext } from "./draft.js";
 
 export type Origin = Pick<Batch, "harness" | "format" | "revision">;

@@ -1,6 +1,7 @@
 import { PbfReader } from "pbf";
 import type { Detail, LogFile, Observation, ObservationKind } from "../contract/observation.js";
-import { type Batch, type Context, DAY_MS, DETAILS, FLAG, KINDS, LAUNCH_MODELS } from "./batch.js";
+import { DAY_MS } from "../contract/values.js";
+import { type Batch, type Context, DETAILS, FLAG, KINDS, LAUNCH_MODELS } from "./batch.js";
 
 /** Appends a batch's observations to `observations`. */
 export function unpack({ body }: Batch, file: LogFile, observations: Observation[] = []): Observation[] {

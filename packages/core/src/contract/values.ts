@@ -1,6 +1,8 @@
 import { TollbookError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 
+export const DAY_MS = 86_400_000;
+
 const DECIMAL = /^\d+(?:\.\d+)?$/;
 const ZONELESS_TIME = /^\d{4}-\d\d-\d\d[T ][\d:.]+$/;
 const LAST_TIME_MS = Date.UTC(9999, 0);

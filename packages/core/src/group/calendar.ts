@@ -1,10 +1,10 @@
 import { tzOffset } from "@date-fns/tz/tzOffset";
 import { obtain } from "../collections.js";
+import { DAY_MS } from "../contract/values.js";
 import { TollbookError } from "../errors.js";
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
-const DAY_MS = 24 * HOUR_MS;
 const DATE = /^(\d{4})-?(\d\d)(?:-?(\d\d))?$/;
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/;
 

@@ -92,7 +92,8 @@ export class Tally {
     this.#cacheWrite += usage.tokens.cacheWrite;
     this.#output += usage.tokens.output;
     const { basis } = charge;
-    this.#bases |= basis === "reported" ? REPORTED : basis === "estimated" ? ESTIMATED : basis === "mixed" ? MIXED : UNKNOWN;
+    this.#bases |=
+      basis === "reported" ? REPORTED : basis === "estimated" ? ESTIMATED : basis === "mixed" ? MIXED : UNKNOWN;
     this.#known.add(charge.known);
     if (charge.estimated === null) this.#anyUnestimated = true;
     else this.#estimated.add(charge.estimated);

@@ -94,7 +94,9 @@ const covered = ({ usage }: Charge): Tokens =>
 /** What a charge weighs in sharing out a figure, in order of preference. Null is unknown. */
 const WEIGHTINGS: readonly ((charge: Charge) => number | null)[] = [
   (charge) =>
-    charge.usage.uncovered ? (charge.quote?.price(covered(charge), charge.usage.webSearches) ?? null) : charge.estimated,
+    charge.usage.uncovered
+      ? (charge.quote?.price(covered(charge), charge.usage.webSearches) ?? null)
+      : charge.estimated,
   (charge) => totalTokens(covered(charge)),
   () => 1,
 ];

@@ -1,11 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Batch, DAY_MS } from "../batch/batch.js";
+import type { Batch } from "../batch/batch.js";
 import { draftOf } from "../batch/draft.js";
 import { BatchWriter, type Origin } from "../batch/pack.js";
 import { lastName } from "../contract/names.js";
 import type { ObservationKind } from "../contract/observation.js";
 import type { Format, Observed, Parser, Sink } from "../contract/parser.js";
+import { DAY_MS } from "../contract/values.js";
 import { errorCode, isTollbookError, systemReason } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { type Problem, type ProblemCode, ProblemList } from "../problems.js";

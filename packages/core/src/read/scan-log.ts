@@ -2,7 +2,16 @@ import { createReadStream } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Parser, StoreFormat, TextFormat } from "../contract/parser.js";
 import { asBytes } from "./bytes.js";
-import { CHUNK_BYTES, type Chunks, contentChunks, fileChunks, type LogContent, Peeked, readHead, TEXT_BYTES } from "./chunks.js";
+import {
+  CHUNK_BYTES,
+  type Chunks,
+  contentChunks,
+  fileChunks,
+  type LogContent,
+  Peeked,
+  readHead,
+  TEXT_BYTES,
+} from "./chunks.js";
 import { claimantsOf, soleClaimant } from "./claimants.js";
 import { type Claimant, Collector, type LogInput } from "./collector.js";
 import { compressionOf, decompress } from "./decompress.js";

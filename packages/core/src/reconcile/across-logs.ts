@@ -1,9 +1,11 @@
 /* Rules about files that share no id, and so are in no family together. */
+
 import { dirname, join } from "node:path";
-import { type Batch, DAY_MS } from "../batch/batch.js";
+import type { Batch } from "../batch/batch.js";
 import { compareText } from "../collections.js";
 import { stemOf } from "../contract/names.js";
 import type { Format, Parser } from "../contract/parser.js";
+import { DAY_MS } from "../contract/values.js";
 import type { Problem } from "../problems.js";
 import type { Log } from "../read/scan.js";
 import type { Member } from "./families.js";

@@ -3,15 +3,18 @@
  * so each key is expected to be the one that stood there last time, and a value with the same bytes as
  * last time is not decoded again. The result is what `JSON.parse` would give for those fields.
  */
-import type { Fields } from "../../contract/fields.js";
+import type { Fields, Picked } from "../../contract/fields.js";
+import { isObject } from "../../contract/values.js";
+import { asBytes } from "../bytes.js";
+import { parseByteText } from "./byte-text.js";
 import * as Byte from "./characters.js";
 import { keyEnd, spaceEnd, stringEnd, valueEnd } from "./grammar.js";
 import { CLOSER, Member, Shape, UNWANTED } from "./shape.js";
 import { Tape } from "./tape.js";
 
 const LONGEST_KEY = 1024;
-/** So many fit a small integer. */
-const MOST_DIGITS = 9;
+/** More digits than this may not add up exactly. */
+const MOST_DIGITS = 15;
 
 const tape = new Tape();
 
@@ -108,7 +111,7 @@ function readValue(view: DataView, start: number, shape: Shape | null, holder: M
     let byte = first;
     let number = 0;
     for (; byte >= Byte.ZERO && byte <= Byte.NINE; byte = view.getUint8(++at))
-      number = (Math.imul(number, 10) + byte - Byte.ZERO) | 0;
+      number = number * 10 + (byte - Byte.ZERO);
     const digits = at - start;
     const goesOn = byte === Byte.DOT || (byte | Byte.LOWER_CASE) === Byte.LETTER_E;
     holder.value = number;
@@ -145,4 +148,10 @@ export function pick(shape: Shape, bytes: Uint8Array, start: number, end: number
   const at = tape.append(bytes, start, end);
   const objectEnd = readObject(tape.view, at, shape, result);
   return objectEnd > 0 && spaceEnd(tape.view, objectEnd) === tape.end ? (result.value as object) : undefined;
+}
+
+/** The declared fields of a JSON object that is not a log's line, such as a database's cell. Undefined if it is not one. */
+export function pickJson<const F extends Fields>(bytes: Uint8Array, fields: F): Picked<F> | undefined {
+  const value = pick(shapeOf(fields), bytes, 0, bytes.length) ?? parseByteText(asBytes(bytes).toString("latin1"));
+  return isObject(value) ? (value as Picked<F>) : undefined;
 }
