@@ -87,7 +87,10 @@ export function observeReading(
   const usd = reading.entries.reduce((sum, entry) => sum + (entry.usd ?? 0), 0);
   if (totalTokens(tokens) === 0 && usd === 0) return false;
   sink.observe("reading", {
-    ...where,
+    session: where.session,
+    timeMs: where.timeMs,
+    directory: where.directory,
+    branch: where.branch,
     // Equal readings are one reading, in whichever file they stand.
     id: `${where.session}:${totalTokens(tokens) > 0 ? tokensKey(tokens) : usd}`,
     // A fork goes on with its parent's counter.

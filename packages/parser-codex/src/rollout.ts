@@ -14,7 +14,7 @@ import { isModelOutput, PAYLOAD, type Payload, Thread } from "./thread.js";
 const FIELDS = { timestamp: true, type: true, payload: PAYLOAD } as const;
 
 const lineOf = (types: string): RegExp =>
-  new RegExp(String.raw`\{"timestamp":"[^"]{24}",(?:"ordinal":\d+,)?"type":"(?:${types})`, "y");
+  new RegExp(String.raw`\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:${types})`, "y");
 
 const eventOf = (types: string): string => String.raw`event_msg","payload":\{"type":"(?:${types})"`;
 
