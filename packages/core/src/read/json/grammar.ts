@@ -32,24 +32,29 @@ function unicodeEscapeEnd(view: DataView, backslashAt: number): number {
 /** Most bytes of a log are in strings, so this takes four at a step. */
 export function stringEnd(view: DataView, quoteAt: number): number {
   let at = (quoteAt + 1) | 0;
-  while (at > 0) {
-    const word = view.getInt32(at, true);
+  // Reading once before the loop lets V8 check the view once.
+  for (let word = view.getInt32(at, true); ; word = view.getInt32(at, true)) {
     // The first exclusive or puts the quote below the space, with the control characters; the second makes a backslash 0.
     const low = word ^ 0x02020202;
     const zero = word ^ 0x5c5c5c5c;
     // Such a byte borrows in the subtraction, which sets its top bit.
-    const stops = ((low - 0x21212121) | 0 | ((zero - 0x01010101) | 0)) & ~word & 0x80808080;
+    const stops = (((low - 0x21212121) | 0) | ((zero - 0x01010101) | 0)) & ~word & 0x80808080;
     if (stops === 0) {
       at = (at + 4) | 0;
       continue;
     }
-    at = (at + ((31 - Math.clz32(stops & -stops)) >> 3)) | 0;
-    const byte = view.getUint8(at);
-    if (byte === Byte.QUOTE) return at + 1;
+    const shift = 24 - Math.clz32(stops & -stops);
+    const byte = (word >> shift) & 0xff;
+    at = (at + (shift >> 3)) | 0;
+    if (byte === Byte.QUOTE) return (at + 1) | 0;
     if (byte !== Byte.BACKSLASH) return -1;
-    at = ESCAPES[view.getUint8(at + 1)] === 1 ? (at + 2) | 0 : unicodeEscapeEnd(view, at) | 0;
+    const escaped = view.getUint8((at + 1) | 0);
+    if (ESCAPES[escaped] === 1) at = (at + 2) | 0;
+    else {
+      at = unicodeEscapeEnd(view, at) | 0;
+      if (at < 0) return -1;
+    }
   }
-  return -1;
 }
 
 function digitsEnd(view: DataView, start: number): number {
