@@ -73,9 +73,9 @@ class ThreadReader {
     const sink = this.#sink;
     const { mainThreadID, forkPointIndex, messages } = this.#thread;
     sink.observe("session", {
-      ...this.#place,
       id: this.#id,
       session: this.#id,
+      ...this.#place,
       parent: text(mainThreadID),
       link: this.#origin,
       timeMs: this.#promptMs,

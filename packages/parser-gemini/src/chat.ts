@@ -44,6 +44,11 @@ const SKIP: SkipRule = {
 const IMPORTED: Note = { imported: true };
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
+type Counts = NonNullable<Message["tokens"]>;
+
+const sameCounts = (a: Counts, b: Counts): boolean =>
+  a.output === b.output && a.input === b.input && a.cached === b.cached && a.thoughts === b.thoughts && a.tool === b.tool;
+
 class ChatReader implements JsonReader<typeof FIELDS> {
   readonly skip = SKIP;
   readonly #sink: Sink;
@@ -86,14 +91,8 @@ class ChatReader implements JsonReader<typeof FIELDS> {
   #readReply(message: Message): void {
     const { tokens } = message;
     // A reply that calls a tool is appended again as the call goes on.
-    const last = this.#last?.tokens;
-    if (
-      last &&
-      tokens &&
-      message.id === this.#last?.id &&
-      (["output", "input", "cached", "thoughts", "tool"] as const).every((key) => tokens[key] === last[key])
-    )
-      return;
+    const last = this.#last;
+    if (tokens && last?.tokens && message.id === last.id && sameCounts(tokens, last.tokens)) return;
 
     const session = this.#session ?? stemOf(this.#sink.path);
     const id = text(message.id);
