@@ -91,6 +91,11 @@ describe("input", () => {
     ]);
   });
 
+  test("a host that forbids generated code gets the same totals", () => {
+    const node = ["--disallow-code-generation-from-strings"];
+    expect(countsOf(tollbook([".", "--json"], { cwd: folder({ log: logA }), node }).json.total)).toEqual(A);
+  });
+
   test("a file without permission is an error, and the rest counts", () => {
     const cwd = folder({ secret: [response("b", B)], open: logA });
     chmodSync(join(cwd, "secret"), 0);

@@ -37,11 +37,6 @@ test("lines of every length stay right as the tape starts again and grows", () =
   }
 });
 
-test("an object with thousands of keys is read whole", () => {
-  const others = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`key-${index}`, index]));
-  for (const n of [1, 2]) expect(picked(JSON.stringify({ id: "a", ...others, n }))).toEqual({ id: "a", n });
-});
-
 test.each([
   [' {"n":1,"id":"é"}\n', { n: 1, id: "é" }],
   ["[1]", undefined],
@@ -51,6 +46,7 @@ test.each([
 
 test.each([
   ["deep nesting", `{"x":${"[".repeat(5000)}${"]".repeat(5000)},"n":1}`],
+  ["a dictionary", `{${Array.from({ length: 3000 }, (_, index) => `"key-${index}":0`)},"n":1}`],
   ["a very long key", `{"${"k".repeat(5000)}":0,"n":1}`],
 ])("%s is left to JSON.parse", (_, line) => {
   expect(picked(line)).toBeUndefined();

@@ -47,7 +47,11 @@ const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 type Counts = NonNullable<Message["tokens"]>;
 
 const sameCounts = (a: Counts, b: Counts): boolean =>
-  a.output === b.output && a.input === b.input && a.cached === b.cached && a.thoughts === b.thoughts && a.tool === b.tool;
+  a.output === b.output &&
+  a.input === b.input &&
+  a.cached === b.cached &&
+  a.thoughts === b.thoughts &&
+  a.tool === b.tool;
 
 class ChatReader implements JsonReader<typeof FIELDS> {
   readonly skip = SKIP;

@@ -38,7 +38,7 @@ export function stringEnd(view: DataView, quoteAt: number): number {
     const low = word ^ 0x02020202;
     const zero = word ^ 0x5c5c5c5c;
     // Such a byte borrows in the subtraction, which sets its top bit.
-    const stops = (((low - 0x21212121) | 0) | ((zero - 0x01010101) | 0)) & ~word & 0x80808080;
+    const stops = ((low - 0x21212121) | 0 | ((zero - 0x01010101) | 0)) & ~word & 0x80808080;
     if (stops === 0) {
       at = (at + 4) | 0;
       continue;

@@ -25,9 +25,9 @@ function standsAt(at: number, member: Member): boolean {
   return at + member.keyLength <= tape.matchEnd;
 }
 
-/** The member at `at`, where the one that last followed `previous` is not. Null if the JSON is not valid. */
+/** The member at `at`, where the one that last followed `previous` is not. Null if the JSON is not valid, or is too odd. */
 function unexpectedMember(view: DataView, at: number, shape: Shape, previous: Member): Member | null {
-  let member = previous.other;
+  let member: Member | null = previous.other;
   if (!standsAt(at, member)) {
     const opens = previous === shape.opening;
     const markAt = spaceEnd(view, opens ? at + 1 : at);
@@ -36,6 +36,7 @@ function unexpectedMember(view: DataView, at: number, shape: Shape, previous: Me
     if (mark !== Byte.CLOSE_BRACE) end = opens ? keyEnd(view, markAt) : mark === Byte.COMMA ? keyEnd(view, end) : -1;
     if (end < 0 || end - at > LONGEST_KEY) return null;
     member = shape.memberFor(tape.bytes.latin1Slice(at, end));
+    if (member === null) return null;
     member.lap = tape.lap;
     tape.matchEnd = 0;
   }
@@ -44,17 +45,13 @@ function unexpectedMember(view: DataView, at: number, shape: Shape, previous: Me
   return member;
 }
 
-/* Each of these leaves its value in `holder`, and gives the place after it, or -1 if the JSON is not valid. */
+/* Each of these leaves its value in `holder`, and gives the place after it, or -1 if it gives up. */
 
 function readObject(view: DataView, start: number, shape: Shape, holder: Member): number {
   const values = shape.blank.slice();
-  const { lap } = tape;
   let at = start;
   for (let previous = shape.opening; ; ) {
-    const { next } = previous;
-    const known = next.lap === lap;
-    if (known && (at >= tape.matchEnd || at - next.at !== tape.distance)) tape.compare(at, next.at);
-    const member = known && at + next.keyLength <= tape.matchEnd ? next : unexpectedMember(view, at, shape, previous);
+    const member = standsAt(at, previous.next) ? previous.next : unexpectedMember(view, at, shape, previous);
     if (member === null) return -1;
     const { slot } = member;
     member.at = at;

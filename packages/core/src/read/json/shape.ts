@@ -1,6 +1,8 @@
+import { obtain } from "../../collections.js";
 import { type Field, type Fields, isItemFields } from "../../contract/fields.js";
+import { decodeByteText } from "./byte-text.js";
 
-/** Objects whose keys are data would otherwise be remembered without end. */
+/** An object whose keys are data is left to `JSON.parse`, which holds them far more cheaply. */
 const MOST_MEMBERS = 500;
 
 /** A member's slot if its value is not wanted, and if it is the end of the object. */
@@ -72,20 +74,16 @@ export class Shape {
     this.build(this.#keys.map(() => 0));
   }
 
-  /** `written` is byte text: valid JSON from after one value to a colon, or to the closing brace. */
-  memberFor(written: string): Member {
-    let member = this.#members.get(written);
-    if (member === undefined) {
-      if (this.#members.size >= MOST_MEMBERS) this.#members.clear();
-      member = this.#newMember(written);
-      this.#members.set(written, member);
-    }
-    return member;
+  /** `written` is byte text: valid JSON from after one value to a colon, or to the closing brace. Null once too many are known. */
+  memberFor(written: string): Member | null {
+    if (this.#members.size < MOST_MEMBERS) return obtain(this.#members, written, () => this.#newMember(written));
+    this.#members.clear();
+    return null;
   }
 
   #newMember(written: string): Member {
     if (written.endsWith("}")) return new Member(written.length, CLOSER, null, NOBODY);
-    const key = JSON.parse(Buffer.from(written.slice(written.indexOf('"'), -1), "latin1").toString());
+    const key = JSON.parse(decodeByteText(written.slice(written.indexOf('"'), -1)));
     const slot = this.#keys.indexOf(key);
     const field = slot === UNWANTED ? true : (this.#fields[key] as Field);
     if (field !== true) this.#inner[slot] ??= new Shape(field);

@@ -1,9 +1,9 @@
 import { KIB } from "../../limits.js";
-import { asBytes, LARGEST_KEPT_BYTES } from "../bytes.js";
+import { asBytes, LARGEST_KEPT_BYTES, partOf } from "../bytes.js";
 
 /** Small enough to stay in the processor's cache, and large enough for a hundred lines. */
 const USUAL_BYTES = 256 * KIB;
-/** The grammar reads this far past the end. */
+/** Words are read this far past the end. */
 const SLACK_BYTES = 16;
 /** Bounds the work that one comparison can waste. */
 const LONGEST_MATCH = 4 * KIB;
@@ -18,20 +18,13 @@ export class Tape {
   /** What the last comparison found: up to `matchEnd`, the bytes are those that stand `distance` before them. */
   matchEnd = 0;
   distance = 0;
-  /** Asking an array for its buffer takes as long as copying a line. */
-  #source: Uint8Array = this.bytes;
-  #sourceBuffer = this.#source.buffer;
 
   /** Gives the place of the copy. */
   append(source: Uint8Array, start: number, end: number): number {
     const neededBytes = end - start + SLACK_BYTES;
     if (this.end + neededBytes > USUAL_BYTES) this.#rewind(neededBytes);
     const at = this.end;
-    if (source !== this.#source) {
-      this.#source = source;
-      this.#sourceBuffer = source.buffer;
-    }
-    this.bytes.set(new Uint8Array(this.#sourceBuffer, source.byteOffset + start, end - start), at);
+    this.bytes.set(partOf(source, start, end), at);
     this.end = at + end - start;
     this.bytes[this.end] = 0;
     this.matchEnd = 0;
