@@ -8,6 +8,18 @@ const B = [11, 1200, 210, 40];
 const C = [12, 1400, 220, 50];
 const TITLE = [300, 0, 0, 9];
 
+test.each([0, 2])("a thread damaged before its id is not ignored in silence (indent %i)", async (indent) => {
+  const damage = (value) => JSON.stringify({ v: 7, ...value }, null, indent).replace("7", "NaN");
+  const { problems } = await read({
+    thread: damage({ id: "T-1", messages: [reply(1, A)] }),
+    settings: damage({ max_output_tokens: 4096 }),
+  });
+  expect(problems).toMatchObject([
+    { code: "no-logs" },
+    { severity: "warning", code: "unusable-format", file: expect.stringMatching(/thread$/) },
+  ]);
+});
+
 test("a thread and its stream count once, with the thread's model, time and place", async () => {
   const { records } = await read({
     t: thread("T-1", [reply(1, A, { timestamp: at(7) })]),

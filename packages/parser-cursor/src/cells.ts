@@ -23,7 +23,8 @@ export function usdOf(cell: string, delimiter: string): number | null {
   if (/^\d+\.\d+$/.test(cell)) return amount(Number(cell));
   if (!/\p{Nd}/u.test(cell)) return null;
   const number = cell.normalize("NFKC").replace(/US\$|USD|[$\s'’]/g, "");
-  if (!number.includes(",")) return amount(/^[\d.]+(?:e-?\d+)?$/i.test(number) ? Number(number) : number);
+  if (!number.includes(",")) return amount(/^[\d.]+(?:e[-+]?\d+)?$/i.test(number) ? Number(number) : number);
+  if (/^\d,\d+e[-+]?\d+$/i.test(number)) return amount(Number(number.replace(",", ".")));
   if (/^[1-9]\d{0,2},\d{3}$/.test(number) && delimiter === "\t")
     throw damaged("the comma in a cost could be a decimal point or a thousands separator");
   const groupsThousands =

@@ -91,6 +91,11 @@ describe("the export", () => {
     ]).toEqual([0, 2, null]);
   });
 
+  test.each(["1.25E+01", "1,25E+01", "125e-1"])("a cost written as %s is 12.5", async (cost) => {
+    const { total } = await read({ e: csv([HEADER, [...rows[1].slice(0, -1), cost]]) });
+    expect(total.reportedUsd).toBe(12.5);
+  });
+
   test("a stray quote costs its own row", async () => {
     const { counts, problems } = await read({ e: `${csv([HEADER])}"2026-12-15,auto\n${csv(rows)}` });
     expect([counts, problems]).toMatchObject([sum(A, B), [{ code: "damaged-line", line: 2 }]]);

@@ -45,6 +45,8 @@ export class Collector implements Sink {
   line = 0;
   /** Rises with each observation and problem. */
   events = 0;
+  /** The file starts with broken JSON that holds token counts. */
+  suspected = false;
   /** Whoever keeps lines back. Not a callback: V8 puts a function that is assigned to a property in the old generation, where it would pin the file's chunks. */
   keeper: Pick<Sink, "readLatest"> | undefined;
   readonly #input: LogInput;
@@ -173,6 +175,10 @@ export class Collector implements Sink {
     if (!this.#failed && !this.claimed) {
       // Broken JSON in a file that is no log is none of our business. A log that nobody can read is.
       const problems = this.#problems.toArray().filter(({ code }) => code === "unusable-format");
+      if (this.suspected) {
+        const message = "the JSON holds token counts, but is too damaged to tell whose log it is; it is not counted";
+        problems.push({ severity: "warning", code: "unusable-format", file: this.path, line: 1, message });
+      }
       return problems.length === 0 ? IGNORED : { ...IGNORED, problems };
     }
     const status = this.#failed ? "failed" : "read";

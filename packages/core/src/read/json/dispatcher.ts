@@ -1,4 +1,4 @@
-import type { Fields } from "../../contract/fields.js";
+import { type Fields, keysIn } from "../../contract/fields.js";
 import type { JsonFormat, JsonReader, Parser, SkipRule } from "../../contract/parser.js";
 import { isObject } from "../../contract/values.js";
 import { LIMITS } from "../../limits.js";
@@ -95,6 +95,18 @@ export class Dispatcher {
   recogniseRemains(value: unknown): void {
     const first = Array.isArray(value) ? value[0] : value;
     if (isObject(first)) this.#formatFor(first);
+  }
+
+  /** Damage can come before the keys that say whose log this is. Then a count of tokens is all that shows it to be one. */
+  suspect(damagedText: string): void {
+    const collector = this.#collector;
+    if (collector.claimed || collector.line !== 1) return;
+    const keys = new Set(keysIn(this.fields).filter((key) => /tokens/i.test(key)));
+    for (const [, key] of damagedText.matchAll(/"(\w{1,64})": ?[\d{]/g)) {
+      if (!keys.has(key as string)) continue;
+      collector.suspected = true;
+      return;
+    }
   }
 
   #follow(rule: SkipRule | undefined): void {

@@ -54,6 +54,11 @@ export class LongValue {
     return this.#streamed?.value;
   }
 
+  /** All of it, unless it has been streamed. */
+  get heldText(): string {
+    return this.#held;
+  }
+
   /** Counted on demand: most documents are a whole file, and nothing after them needs a line number. */
   get newlines(): number {
     return this.#streamedNewlines + countNewlines(this.#held);

@@ -164,6 +164,7 @@ export class JsonScanner {
       this.#collector.problem("warning", "damaged-line", "the line is cut short or is not valid JSON");
       if (!this.#collector.claimed && this.#remainsTried++ < REMAINS_TRIED) {
         this.#dispatcher.recogniseRemains(finishedPart(debris, this.#dispatcher.fields).value);
+        this.#dispatcher.suspect(debris);
       }
     }
     for (const value of values) this.#dispatcher.take(value);
@@ -231,6 +232,7 @@ export class JsonScanner {
     const { value, fault } = document.end();
     const recognised = this.#dispatcher.take(value);
     if (fault === undefined) return;
+    this.#dispatcher.suspect(document.heldText);
     // An unrecognised one may be an error message that the harness printed between its lines.
     if (recognised)
       this.#collector.problem("error", "damaged-file", `the JSON document ${fault}; what came before is counted`);
