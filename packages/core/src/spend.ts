@@ -94,7 +94,8 @@ export class Spend {
     this.#keys = new Keys(new Calendar(options.timezone), labelNames);
     this.#span = spanOf(options, this.#keys.calendar);
     this.#selects = selector(this.#span, options.where, this.#keys);
-    this.#selectsAll = !(options.since ?? options.until ?? Object.keys(options.where ?? {}).length);
+    this.#selectsAll =
+      options.since === undefined && options.until === undefined && Object.keys(options.where ?? {}).length === 0;
     this.#members = membersOf(set.logs, options.parsers);
     this.#families = familiesOf(this.#members);
   }

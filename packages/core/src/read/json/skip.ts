@@ -7,6 +7,9 @@ const HEAD_BYTES = 512;
 /** Up to this length, a needle is found by racing to its first character, which is ten times the other way. */
 const LONGEST_NEEDLE = 6;
 
+/** Enough to tell `"type":"user"` from `"type":"assistant"`. */
+const CLUE_BYTES = 12;
+
 export type Handling = "decode" | "skip" | "defer";
 
 /** A text to look for in lines. */
@@ -48,6 +51,9 @@ export class Skipper {
   readonly #latestOnly: RegExp | null;
   readonly #markers: Marker[];
   readonly #endings: readonly string[];
+  /** What followed the lead in the last line that mattered, and where. A line with the same there is decoded unexamined, which is always safe. */
+  readonly #clue = new Uint8Array(CLUE_BYTES);
+  #clueAt = 0;
 
   constructor(rule: SkipRule) {
     this.#lead = rule.lead ? new RegExp(rule.lead, "y") : null;
@@ -59,11 +65,13 @@ export class Skipper {
 
   /** A deferred line waits, in case a later one takes its place. */
   handlingOf(bytes: Bytes, start: number, end: number): Handling {
+    if (this.#hasClue(bytes, start + this.#clueAt, end)) return "decode";
     const head = bytes.latin1Slice(start, Math.min(end, start + HEAD_BYTES));
     const leadEnd = this.#lead === null ? 0 : matchEnd(this.#lead, head, 0);
     let headEnd = leadEnd < 0 ? -1 : matchEnd(this.#head, head, leadEnd);
     const handling = headEnd < 0 ? "defer" : "skip";
     if (headEnd < 0 && this.#latestOnly !== null) headEnd = matchEnd(this.#latestOnly, head, 0);
+    else if (headEnd < 0 && leadEnd > 0) this.#keepClue(head, leadEnd);
     if (headEnd < 0 || bytes[end - 1] !== Byte.CLOSE_BRACE) return "decode";
 
     for (const ending of this.#endings) {
@@ -73,5 +81,17 @@ export class Skipper {
     const line = end - start > HEAD_BYTES ? bytes.subarray(start, end) : head;
     for (const marker of this.#markers) if (marker.standsIn(line, headEnd)) return "decode";
     return handling;
+  }
+
+  #hasClue(bytes: Bytes, at: number, end: number): boolean {
+    if (at + CLUE_BYTES > end) return false;
+    const clue = this.#clue;
+    for (let offset = 0; offset < CLUE_BYTES; offset++) if (bytes[at + offset] !== clue[offset]) return false;
+    return true;
+  }
+
+  #keepClue(head: string, at: number): void {
+    this.#clueAt = at;
+    for (let offset = 0; offset < CLUE_BYTES; offset++) this.#clue[offset] = head.charCodeAt(at + offset);
   }
 }
