@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { at, sum } from "../../../test/support/files.js";
+import { at, jsonLines, sum } from "../../../test/support/files.js";
 import { read } from "../../../test/support/library.js";
 import { counter, init, MODEL, modelUsage, prompt, response, result, streamed, usage } from "./lines.js";
 
@@ -245,4 +245,10 @@ describe("stdout", () => {
     });
     expect(total).toMatchObject({ costUsd: 0.25, basis: "reported" });
   });
+});
+
+test("which lines of a file are passed over does not depend on the file read before it", async () => {
+  const transcript = (line) => `${jsonLines([response("a", [1, 2, 3, 4])])}{"isSidechain":false,${line}}\n`;
+  const { problems } = await read({ a: transcript('"attachment"!'), b: transcript('"attachment":{!}') });
+  expect(problems).toMatchObject([{ code: "damaged-line", file: expect.stringMatching(/a$/) }]);
 });

@@ -8,7 +8,7 @@ import type { Claimant, Collector } from "../collector.js";
 import { bytesOf, parseByteText } from "./byte-text.js";
 import { pick, shapeOf } from "./picker.js";
 import type { Shape } from "./shape.js";
-import { Skipper } from "./skip.js";
+import { Clue, Skipper } from "./skip.js";
 
 /** They outlive a file, so that each thread compiles a rule once. */
 const skippers = new WeakMap<SkipRule, Skipper>();
@@ -27,6 +27,7 @@ export class Dispatcher {
   readonly #collector: Collector;
   readonly #claimants: readonly Claimant<JsonFormat>[];
   readonly #opened: OpenFormat[] = [];
+  readonly #clue = new Clue();
   #current: OpenFormat | undefined;
   #skipRule: SkipRule | undefined;
   #skipper: Skipper | undefined;
@@ -45,7 +46,7 @@ export class Dispatcher {
   takeLine(bytes: Bytes, start: number, end: number): boolean {
     const rule = this.#current?.reader.skip;
     if (rule !== this.#skipRule) this.#follow(rule);
-    const handling = this.#skipper?.handlingOf(bytes, start, end) ?? "decode";
+    const handling = this.#skipper?.handlingOf(bytes, start, end, this.#clue) ?? "decode";
     if (handling === "defer") this.#keptBack = bytes.latin1Slice(start, end);
     return handling !== "decode" || this.takeObject(bytes, start, end);
   }

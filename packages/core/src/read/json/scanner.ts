@@ -138,8 +138,11 @@ export class JsonScanner {
     if (this.#opener === undefined) {
       if (end === start) return;
       this.#locate(0);
-      const valueAt = bytes[start] === Byte.OPEN_BRACE ? start : stampEnd(bytes, start, end);
-      if (this.#dispatcher.takeLine(bytes, valueAt, end)) return;
+      const taken =
+        bytes[start] === Byte.OPEN_BRACE
+          ? this.#dispatcher.takeLine(bytes, start, end)
+          : this.#dispatcher.takeObject(bytes, stampEnd(bytes, start, end), end);
+      if (taken) return;
     }
     this.#takeLine(bytes.latin1Slice(start, end), true);
   }

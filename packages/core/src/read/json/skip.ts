@@ -44,6 +44,28 @@ function matchEnd(expression: RegExp, text: string, start: number): number {
   return expression.test(text) ? expression.lastIndex : -1;
 }
 
+/**
+ * What followed the lead in the last line that mattered, and where. A line with the same there is decoded
+ * unexamined. Each file has its own, so that what is decoded never depends on the files read before.
+ */
+export class Clue {
+  readonly #codes = new Uint8Array(CLUE_BYTES);
+  #at = 0;
+
+  keep(head: string, at: number): void {
+    this.#at = at;
+    for (let offset = 0; offset < CLUE_BYTES; offset++) this.#codes[offset] = head.charCodeAt(at + offset);
+  }
+
+  standsIn(bytes: Bytes, start: number, end: number): boolean {
+    const at = start + this.#at;
+    const codes = this.#codes;
+    if (at + CLUE_BYTES > end) return false;
+    for (let offset = 0; offset < CLUE_BYTES; offset++) if (bytes[at + offset] !== codes[offset]) return false;
+    return true;
+  }
+}
+
 /** Decides by a `SkipRule` whether a line can go undecoded. */
 export class Skipper {
   readonly #lead: RegExp | null;
@@ -51,9 +73,6 @@ export class Skipper {
   readonly #latestOnly: RegExp | null;
   readonly #markers: Marker[];
   readonly #endings: readonly string[];
-  /** What followed the lead in the last line that mattered, and where. A line with the same there is decoded unexamined, which is always safe. */
-  readonly #clue = new Uint8Array(CLUE_BYTES);
-  #clueAt = 0;
 
   constructor(rule: SkipRule) {
     this.#lead = rule.lead ? new RegExp(rule.lead, "y") : null;
@@ -64,14 +83,14 @@ export class Skipper {
   }
 
   /** A deferred line waits, in case a later one takes its place. */
-  handlingOf(bytes: Bytes, start: number, end: number): Handling {
-    if (this.#hasClue(bytes, start + this.#clueAt, end)) return "decode";
+  handlingOf(bytes: Bytes, start: number, end: number, clue: Clue): Handling {
+    if (this.#latestOnly === null && clue.standsIn(bytes, start, end)) return "decode";
     const head = bytes.latin1Slice(start, Math.min(end, start + HEAD_BYTES));
     const leadEnd = this.#lead === null ? 0 : matchEnd(this.#lead, head, 0);
     let headEnd = leadEnd < 0 ? -1 : matchEnd(this.#head, head, leadEnd);
     const handling = headEnd < 0 ? "defer" : "skip";
     if (headEnd < 0 && this.#latestOnly !== null) headEnd = matchEnd(this.#latestOnly, head, 0);
-    else if (headEnd < 0 && leadEnd > 0) this.#keepClue(head, leadEnd);
+    else if (headEnd < 0 && leadEnd > 0) clue.keep(head, leadEnd);
     if (headEnd < 0 || bytes[end - 1] !== Byte.CLOSE_BRACE) return "decode";
 
     for (const ending of this.#endings) {
@@ -81,17 +100,5 @@ export class Skipper {
     const line = end - start > HEAD_BYTES ? bytes.subarray(start, end) : head;
     for (const marker of this.#markers) if (marker.standsIn(line, headEnd)) return "decode";
     return handling;
-  }
-
-  #hasClue(bytes: Bytes, at: number, end: number): boolean {
-    if (at + CLUE_BYTES > end) return false;
-    const clue = this.#clue;
-    for (let offset = 0; offset < CLUE_BYTES; offset++) if (bytes[at + offset] !== clue[offset]) return false;
-    return true;
-  }
-
-  #keepClue(head: string, at: number): void {
-    this.#clueAt = at;
-    for (let offset = 0; offset < CLUE_BYTES; offset++) this.#clue[offset] = head.charCodeAt(at + offset);
   }
 }
