@@ -46,6 +46,7 @@ const results = await Promise.all([
     define: { TOLLBOOK_VERSION: JSON.stringify(manifest.version), "import.meta.url": "bundleUrl" },
     supported: { "dynamic-import": false },
     minifyWhitespace: true,
+    // This also inlines constants, which a bundle would otherwise hold in variables.
     minifySyntax: true,
     lineLimit: 200,
   }),
