@@ -21,7 +21,9 @@ function reportOn(head, piece, times, tail) {
   for (let index = 0; index < times; index++)
     appendFileSync(join(cwd, "log"), typeof piece === "function" ? piece(index) : piece);
   appendFileSync(join(cwd, "log"), tail);
-  const { json } = tollbook(["log", "--json"], { cwd, node: ["--max-old-space-size=150", "--require", "./probe.cjs"] });
+  // Node 24 lets the young generation grow to twice the size that Node 20 does, whatever the program keeps.
+  const node = ["--max-old-space-size=150", "--max-semi-space-size=16", "--require", "./probe.cjs"];
+  const { json } = tollbook(["log", "--json"], { cwd, node });
   return {
     counts: countsOf(json.total),
     problems: json.problems,

@@ -243,11 +243,13 @@ export class JsonScanner {
   }
 
   #beginLongLine(): void {
-    const partial = this.#partial.takeText();
-    if (this.#opener && this.#beginDocument(this.#opener, partial, this.#lines + 1)) return;
-    this.#releaseOpener();
-    this.#longLine = new LongLine(this.#collector, this.#dispatcher);
-    this.#longLine.write(partial);
+    const { bytes, length } = this.#partial;
+    if (!this.#opener || !this.#beginDocument(this.#opener, bytes.latin1Slice(0, length), this.#lines + 1)) {
+      this.#releaseOpener();
+      this.#longLine = new LongLine(this.#collector, this.#dispatcher);
+      this.write(asBytes(bytes.subarray(0, length)));
+    }
+    this.#partial.clear();
   }
 
   /** Returns how much of `text` was the line's. */
