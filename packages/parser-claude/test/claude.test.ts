@@ -248,7 +248,8 @@ describe("stdout", () => {
 });
 
 test("which lines of a file are passed over does not depend on the file read before it", async () => {
-  const transcript = (line) => `${jsonLines([response("a", [1, 2, 3, 4])])}{"isSidechain":false,${line}}\n`;
+  const request = jsonLines([response("a", [1, 2, 3, 4])]);
+  const transcript = (line) => `${request}{"isSidechain":false,${line}}\n${request}`;
   const { problems } = await read({ a: transcript('"attachment"!'), b: transcript('"attachment":{!}') });
   expect(problems).toMatchObject([{ code: "damaged-line", file: expect.stringMatching(/a$/) }]);
 });

@@ -1,6 +1,6 @@
 import type { ObservationKind } from "../contract/observation.js";
 import type { Observed } from "../contract/parser.js";
-import { NO_TOKENS } from "../contract/tokens.js";
+import { NO_TOKENS, type Tokens } from "../contract/tokens.js";
 import { amount, count, text, time } from "../contract/values.js";
 import { DETAILS, FLAG, KINDS, LAUNCH_MODELS } from "./batch.js";
 
@@ -8,17 +8,11 @@ import { DETAILS, FLAG, KINDS, LAUNCH_MODELS } from "./batch.js";
 export type GivenContext = readonly [session: unknown, ...rest: unknown[]];
 
 /** An observation that has been checked, and is ready to be packed. */
-export interface Draft {
+export interface Draft extends Tokens {
   id: string;
   flags: number;
   /** Null if the log has none. */
   timeMs: number | null;
-  input: number;
-  cacheRead: number;
-  cacheWrite: number;
-  output: number;
-  cacheWriteLong: number;
-  reasoning: number;
   webSearches: number;
   reportedUsd: number | null;
   completesPrevious: boolean;

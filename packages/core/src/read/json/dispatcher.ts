@@ -6,9 +6,15 @@ import type { Bytes } from "../bytes.js";
 import { claimantsOf, soleClaimant } from "../claimants.js";
 import type { Claimant, Collector } from "../collector.js";
 import { bytesOf, parseByteText } from "./byte-text.js";
+import { finishedPart } from "./long-value.js";
+import { PassedLine } from "./passed-line.js";
 import { pick, shapeOf } from "./picker.js";
+import { salvage } from "./salvage.js";
 import type { Shape } from "./shape.js";
 import { Clue, Skipper } from "./skip.js";
+
+/** Recognising damaged lines is slow, so a file gets only so many tries. */
+const REMAINS_TRIED = 8;
 
 /** They outlive a file, so that each thread compiles a rule once. */
 const skippers = new WeakMap<SkipRule, Skipper>();
@@ -24,6 +30,7 @@ interface OpenFormat {
 export class Dispatcher {
   /** All that any format takes from a value. */
   readonly fields: Fields;
+  readonly passed = new PassedLine();
   readonly #collector: Collector;
   readonly #claimants: readonly Claimant<JsonFormat>[];
   readonly #opened: OpenFormat[] = [];
@@ -32,6 +39,7 @@ export class Dispatcher {
   #skipRule: SkipRule | undefined;
   #skipper: Skipper | undefined;
   #values = 0;
+  #remainsTried = 0;
   #keptBack: string | undefined;
 
   constructor(collector: Collector, parsers: readonly Parser[]) {
@@ -47,8 +55,10 @@ export class Dispatcher {
     const rule = this.#current?.reader.skip;
     if (rule !== this.#skipRule) this.#follow(rule);
     const handling = this.#skipper?.handlingOf(bytes, start, end, this.#clue) ?? "decode";
+    if (handling === "decode") return this.takeObject(bytes, start, end);
     if (handling === "defer") this.#keptBack = bytes.latin1Slice(start, end);
-    return handling !== "decode" || this.takeObject(bytes, start, end);
+    this.passed.set(bytes, start, end, this.#collector.line);
+    return true;
   }
 
   /** Reads some bytes, if they are one JSON object. */
@@ -58,6 +68,7 @@ export class Dispatcher {
       const value = pick(current.shape, bytes, start, end);
       if (value === undefined) return false;
       if (current.format.recognise(value, this.#collector.path)) {
+        this.passed.forget();
         this.#read(current, value, true);
         return true;
       }
@@ -90,6 +101,33 @@ export class Dispatcher {
     const reading = open ?? this.#current;
     if (reading) this.#read(reading, value, open !== undefined);
     return open !== undefined;
+  }
+
+  /** Reads what can be saved from a line that is not one JSON value. `ended` says that it has its newline. */
+  takeDamaged(line: string, ended: boolean): void {
+    const { values, debris } = salvage(line, ended);
+    if (debris !== undefined) {
+      this.#collector.problem("warning", "damaged-line", "the line is cut short or is not valid JSON");
+      if (!this.#collector.claimed && this.#remainsTried++ < REMAINS_TRIED) {
+        this.recogniseRemains(finishedPart(debris, this.fields).value);
+        this.suspect(debris);
+      }
+    }
+    for (const value of values) this.take(value);
+  }
+
+  /**
+   * A skip rule knows only its own format's lines, so it misses another log's first line joined to a torn one.
+   * Where a format ends, its last line is therefore decoded after all.
+   */
+  checkPassed(): void {
+    const text = this.passed.take();
+    if (text === null || parseByteText(text) !== undefined) return;
+    const collector = this.#collector;
+    const { line } = collector;
+    collector.line = this.passed.line;
+    this.takeDamaged(text, true);
+    collector.line = line;
   }
 
   /** Claims the file if what is left of a damaged value shows whose it is, so that the damage is reported. */
@@ -134,6 +172,7 @@ export class Dispatcher {
     );
     const claimant = soleClaimant(recognised, collector);
     if (!claimant) return undefined;
+    this.checkPassed();
     collector.enter(claimant);
     collector.claim();
     this.#current = this.#opened.find((open) => open.claimant === claimant) ?? this.#open(claimant);

@@ -1,9 +1,8 @@
 import { parseByteText } from "./byte-text.js";
+import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "./characters.js";
 
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-const OPENERS = [0x7b, 0x5b];
-const CLOSERS = [0x7d, 0x5d];
+const OPENERS = [OPEN_BRACE, OPEN_BRACKET];
+const CLOSERS = [CLOSE_BRACE, CLOSE_BRACKET];
 const VALUE_START = /(?:\[\s*)?\{\s*"/g;
 /** What is left of a line is damage, not a message from stderr, if it has a key or opens an object. */
 const JSON_DEBRIS = /":|\{ ?"|^\{\s*$/;

@@ -7,8 +7,7 @@ import { bytesOf, parseByteText } from "./byte-text.js";
 import * as Byte from "./characters.js";
 import { Dispatcher } from "./dispatcher.js";
 import { LongLine, VALUE_START } from "./long-line.js";
-import { CI_STAMP, finishedPart, LongValue } from "./long-value.js";
-import { salvage } from "./salvage.js";
+import { CI_STAMP, LongValue } from "./long-value.js";
 
 /** A line that ends so opens a document, if the next one goes on with an indented key or object. */
 const OPEN_ENDED = /[{[,]\s*$/;
@@ -18,8 +17,6 @@ const LEADING_STAMP = new RegExp(`^${CI_STAMP}`);
 const DOCUMENT_EDGE = new RegExp(String.raw`\n(?:${CI_STAMP})?(?:[{}\]]|\[(?=[\s{]))`, "g");
 /** An edge can be cut between chunks, so a last line shorter than this waits for the next chunk. */
 const EDGE_LENGTH = 64;
-/** Recognising damaged lines is slow, so a file gets only so many tries. */
-const REMAINS_TRIED = 8;
 
 const textAt = (bytes: Bytes, at: number): string => bytes.latin1Slice(at, Math.min(bytes.length, at + TEXT_BYTES));
 
@@ -44,7 +41,6 @@ export class JsonScanner {
   /** A file that starts with a document, while that may still prove to be all of it. `#document` has it up to `restAt`. */
   #unsearched: { held: HeldBytes; restAt: number } | undefined;
   #mayBeOneDocument: boolean;
-  #remainsTried = 0;
   #foreign = false;
 
   /** A `live` log's documents are read as soon as they end. */
@@ -87,6 +83,7 @@ export class JsonScanner {
   }
 
   end(): void {
+    this.#dispatcher.checkPassed();
     if (this.#unsearched) {
       const { held } = this.#unsearched;
       if (this.#dispatcher.takeObject(held.bytes, 0, held.length)) return void held.clear();
@@ -103,6 +100,7 @@ export class JsonScanner {
     }
     if (this.#document) this.#endDocument(this.#document);
     this.#releaseOpener();
+    this.#dispatcher.checkPassed();
   }
 
   /** Points the collector at the last line that ended, or one near it. */
@@ -117,16 +115,18 @@ export class JsonScanner {
     const partial = this.#partial;
     let start = from;
     for (let newline = bytes.indexOf(Byte.NEWLINE, start); newline >= 0; newline = bytes.indexOf(Byte.NEWLINE, start)) {
-      if (partial.length === 0) {
+      if (start > from || partial.length === 0) {
         this.#scanLine(bytes, start, newline);
       } else {
         partial.add(bytes, start, newline);
         this.#scanLine(partial.bytes, 0, partial.length);
-        partial.clear();
       }
-      if (this.#document) return newline;
       start = newline + 1;
+      if (this.#document) break;
     }
+    this.#dispatcher.passed.detach();
+    if (start > from) partial.clear();
+    if (this.#document) return start - 1;
     partial.add(bytes, start);
     if (partial.length > LIMITS.wholeLineBytes) this.#beginLongLine();
     return bytes.length;
@@ -157,20 +157,8 @@ export class JsonScanner {
     }
     const first = line.charCodeAt(0);
     const value = first === Byte.OPEN_BRACE || first === Byte.OPEN_BRACKET ? parseByteText(line) : undefined;
-    if (value === undefined) this.#salvage(line, ended);
+    if (value === undefined) this.#dispatcher.takeDamaged(line, ended);
     else this.#dispatcher.take(value);
-  }
-
-  #salvage(line: string, ended: boolean): void {
-    const { values, debris } = salvage(line, ended);
-    if (debris !== undefined) {
-      this.#collector.problem("warning", "damaged-line", "the line is cut short or is not valid JSON");
-      if (!this.#collector.claimed && this.#remainsTried++ < REMAINS_TRIED) {
-        this.#dispatcher.recogniseRemains(finishedPart(debris, this.#dispatcher.fields).value);
-        this.#dispatcher.suspect(debris);
-      }
-    }
-    for (const value of values) this.#dispatcher.take(value);
   }
 
   /** The line held back opened no document after all. */
@@ -179,7 +167,7 @@ export class JsonScanner {
     if (opener === undefined) return;
     this.#opener = undefined;
     this.#collector.line = opener.line;
-    this.#salvage(opener.text, true);
+    this.#dispatcher.takeDamaged(opener.text, true);
   }
 
   /** False unless `second`, the next line that is not blank, goes on with what the opener began. */
@@ -201,7 +189,7 @@ export class JsonScanner {
     return true;
   }
 
-  /** Looks for the document's end after all. That takes a tenth of the time of reading it, so it is put off. */
+  /** Looks for the document's end after all. Most documents are a whole file, so that is put off. */
   #search({ held, restAt }: { held: HeldBytes; restAt: number }): void {
     this.#unsearched = undefined;
     this.write(asBytes(held.bytes.subarray(restAt, held.length)));
