@@ -79,18 +79,36 @@ importers:
       '@tollbook/parser-claude':
         specifier: workspace:^
         version: link:../parser-claude
+      '@tollbook/parser-cline':
+        specifier: workspace:^
+        version: link:../parser-cline
       '@tollbook/parser-codex':
         specifier: workspace:^
         version: link:../parser-codex
+      '@tollbook/parser-copilot':
+        specifier: workspace:^
+        version: link:../parser-copilot
       '@tollbook/parser-cursor':
         specifier: workspace:^
         version: link:../parser-cursor
+      '@tollbook/parser-droid':
+        specifier: workspace:^
+        version: link:../parser-droid
       '@tollbook/parser-gemini':
         specifier: workspace:^
         version: link:../parser-gemini
+      '@tollbook/parser-kilo':
+        specifier: workspace:^
+        version: link:../parser-kilo
       '@tollbook/parser-opencode':
         specifier: workspace:^
         version: link:../parser-opencode
+      '@tollbook/parser-pi':
+        specifier: workspace:^
+        version: link:../parser-pi
+      '@tollbook/parser-qwen':
+        specifier: workspace:^
+        version: link:../parser-qwen
       chart.js:
         specifier: ^4.6.4
         version: 4.6.4
@@ -216,11 +234,26 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/parser-cline:
+    dependencies:
+      '@tollbook/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/parser-codex:
     dependencies:
       '@tollbook/core':
         specifier: workspace:^
         version: link:../core
+
+  packages/parser-copilot:
+    dependencies:
+      '@tollbook/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tollbook/sqlite':
+        specifier: workspace:^
+        version: link:../sqlite
 
   packages/parser-cursor:
     dependencies:
@@ -241,6 +274,12 @@ importers:
         specifier: ^4.2.3
         version: 4.2.3
 
+  packages/parser-droid:
+    dependencies:
+      '@tollbook/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/parser-gemini:
     dependencies:
       '@tollbook/core':
@@ -250,6 +289,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/parser-kilo:
+    dependencies:
+      '@tollbook/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tollbook/parser-opencode':
+        specifier: workspace:^
+        version: link:../parser-opencode
+
   packages/parser-opencode:
     dependencies:
       '@tollbook/core':
@@ -258,6 +306,18 @@ importers:
       '@tollbook/sqlite':
         specifier: workspace:^
         version: link:../sqlite
+
+  packages/parser-pi:
+    dependencies:
+      '@tollbook/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/parser-qwen:
+    dependencies:
+      '@tollbook/core':
+        specifier: workspace:^
+        version: link:../core
 
   packages/sqlite:
     dependencies:

@@ -118,6 +118,12 @@ export const TRIALS: Trial[] = [
   report("amp", "`report`, Amp threads, 100,000 requests"),
   report("opencode", "`report`, OpenCode database, 100,000 requests"),
   report("antigravity", "`report`, Antigravity databases, 100,000 requests"),
+  report("copilot", "`report`, GitHub Copilot CLI sessions, 100,000 requests"),
+  report("pi", "`report`, pi sessions, 100,000 requests"),
+  report("qwen", "`report`, Qwen Code sessions, 100,000 requests"),
+  report("cline", "`report`, Cline CLI sessions, 100,000 requests"),
+  report("kilo", "`report`, Kilo CLI sessions, 100,000 requests"),
+  report("droid", "`report`, Factory Droid sessions, 100,000 requests"),
   {
     name: "library",
     title: "The library on one thread, 1 GB mixed",

@@ -1,11 +1,17 @@
 import { ampThread } from "./amp.js";
 import { antigravityConversation } from "./antigravity.js";
 import { claudeStdout, claudeTranscript } from "./claude.js";
+import { clineSession } from "./cline.js";
 import { codexRollout, codexStdout } from "./codex.js";
+import { copilotSession } from "./copilot.js";
 import { cursorRows } from "./cursor.js";
+import { droidSession } from "./droid.js";
 import { geminiChat } from "./gemini.js";
 import type { Home, SessionWriter } from "./home.js";
+import { kiloSession } from "./kilo.js";
 import { opencodeSession } from "./opencode.js";
+import { piSession } from "./pi.js";
+import { qwenSession } from "./qwen.js";
 
 export const WRITERS = {
   claude: claudeTranscript,
@@ -17,6 +23,12 @@ export const WRITERS = {
   antigravity: antigravityConversation,
   gemini: geminiChat,
   opencode: opencodeSession,
+  copilot: copilotSession,
+  pi: piSession,
+  qwen: qwenSession,
+  cline: clineSession,
+  kilo: kiloSession,
+  droid: droidSession,
 } satisfies Record<string, SessionWriter>;
 
 /** Adds sessions of log-normal length, from writers picked at random, until the home has so many bytes or requests. */

@@ -7,15 +7,35 @@ import { ledgerGuard } from "@tollbook/ledger";
 import { amp } from "@tollbook/parser-amp";
 import { antigravity } from "@tollbook/parser-antigravity";
 import { claude } from "@tollbook/parser-claude";
+import { cline } from "@tollbook/parser-cline";
 import { codex } from "@tollbook/parser-codex";
+import { copilot } from "@tollbook/parser-copilot";
 import { cursor } from "@tollbook/parser-cursor";
+import { droid } from "@tollbook/parser-droid";
 import { gemini } from "@tollbook/parser-gemini";
+import { kilo } from "@tollbook/parser-kilo";
 import { opencode } from "@tollbook/parser-opencode";
+import { pi } from "@tollbook/parser-pi";
+import { qwen } from "@tollbook/parser-qwen";
 
 /** `import()`, which the launcher lends to the bundle. */
 declare const importModule: (url: string) => Promise<Record<string, unknown>>;
 
-export const BUILT_IN: readonly Parser[] = [claude, codex, amp, cursor, antigravity, gemini, opencode];
+export const BUILT_IN: readonly Parser[] = [
+  claude,
+  codex,
+  amp,
+  cursor,
+  antigravity,
+  gemini,
+  opencode,
+  copilot,
+  pi,
+  qwen,
+  cline,
+  kilo,
+  droid,
+];
 
 /** A file, a package's folder, or the name of a package that is installed here or beside tollbook. */
 async function locate(specifier: string): Promise<string> {

@@ -3,10 +3,13 @@ import type { Reading, UsageObservation } from "./observation.js";
 
 /** Requests from two sources that share no id are paired one to one, where they agree in all that is listed. */
 export interface Pairing {
-  /** `time` agrees to within the coarser `timePrecisionMs`, and with any time where a log has none. */
-  same: readonly ("session" | "model" | "time" | "input" | "cacheRead" | "cacheWrite" | "output")[];
   /**
-   * One of the two must be from this source. Without `session` above, its partner is then sought in all of
+   * `root` is the session that a subagent's work belongs to. `time` agrees to within the coarser `timePrecisionMs`,
+   * and with any time where a log has none.
+   */
+  same: readonly ("session" | "root" | "model" | "time" | "input" | "cacheRead" | "cacheWrite" | "output")[];
+  /**
+   * One of the two must be from this source. Without `session` or `root` above, its partner is then sought in all of
    * the harness's other formats. Default: any source, within a family.
    */
   source?: string;

@@ -5,6 +5,7 @@ import type { Pairing } from "../contract/rules.js";
 import { DAY_MS } from "../contract/values.js";
 import { compareCopies, withCopies } from "./copies.js";
 import type { Request } from "./requests.js";
+import type { Sessions } from "./sessions.js";
 
 type Group = [Request, ...Request[]];
 
@@ -13,13 +14,15 @@ const dayOf = (timeMs: number): number => Math.floor(timeMs / DAY_MS);
 const sourcesOf = (request: Request): string[] => withCopies(request).map(({ source }) => source);
 
 /** Whether a pairing can join any two requests of a harness, so that no narrower family would hold both. */
-export const spansHarness = ({ same, source }: Pairing): boolean => source !== undefined && !same.includes("session");
+export const spansHarness = ({ same, source }: Pairing): boolean =>
+  source !== undefined && !same.includes("session") && !same.includes("root");
 
-function keyOf(request: Request, { same }: Pairing): string {
+function keyOf(request: Request, { same }: Pairing, sessions: Sessions): string {
   return same
-    .map((name) =>
-      name === "time" ? "" : name === "session" || name === "model" ? request[name] : request.tokens[name],
-    )
+    .map((name) => {
+      if (name === "root") return sessions.chainOf(request.session).at(-1);
+      return name === "time" ? "" : name === "session" || name === "model" ? request[name] : request.tokens[name];
+    })
     .join("\n");
 }
 
@@ -54,8 +57,8 @@ function groupsAmong(alike: Request[], pairing: Pairing): Group[] {
 }
 
 /** The requests in groups of copies. A group has at most one from each source. */
-export function pairsOf(requests: readonly Request[], pairing: Pairing): Group[] {
-  return [...groupBy(requests, (request) => keyOf(request, pairing)).values()].flatMap((alike) =>
+export function pairsOf(requests: readonly Request[], pairing: Pairing, sessions: Sessions): Group[] {
+  return [...groupBy(requests, (request) => keyOf(request, pairing, sessions)).values()].flatMap((alike) =>
     alike.length === 1 ? [alike as Group] : groupsAmong(alike, pairing),
   );
 }

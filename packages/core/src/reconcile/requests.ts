@@ -105,7 +105,9 @@ export class RequestMerger {
     const isSought = ({ source }: Pick<Request, "source">): boolean => source === pairing.source;
     if (pairing.source !== undefined && !requests.some((each) => isSought(each) || each.copies?.some(isSought)))
       return requests;
-    return pairsOf(requests, pairing).map((group) => (group.length === 1 ? group[0] : this.#mergeRanked(group)));
+    return pairsOf(requests, pairing, this.#sessions).map((group) =>
+      group.length === 1 ? group[0] : this.#mergeRanked(group),
+    );
   }
 
   #withBorrowedModels(requests: Request[]): Request[] {

@@ -1,0 +1,3 @@
+import type { Home } from "./home.js";
+
+export function qwenSession(_home: Home, _requests: number): void {}
