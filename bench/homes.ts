@@ -65,6 +65,7 @@ export const HOMES = {
   cline: stores(WRITERS.cline),
   kilo: stores(WRITERS.kilo),
   droid: stores(WRITERS.droid),
+  otlp: (home) => fill(home, [WRITERS.claudeOtlp, WRITERS.codexOtlp, WRITERS.geminiOtlp], { requests: 100_000 }),
   cursor: (home) => fill(home, [WRITERS.cursor], { requests: 1_000_000 }),
   jobs: (home) => shortRuns(home, 50_000),
   fewerJobs: (home) => shortRuns(home, 10_000),

@@ -164,6 +164,7 @@ export const TRIALS: Trial[] = [
   onTeam("team-today", 0, "check", "--period", "day", "--max-usd", "1000000", "--now", "2026-12-20"),
   onTeam("team-watch", 3, "watch", "--max-tokens", "1", "--json"),
   report("cursor", "A Cursor export of a million rows", "."),
+  report("otlp", "OTLP exports of three harnesses, 100,000 requests", ".", "--attribute", "person=user.email"),
   report("jobs", "50,000 small stdout logs", "."),
   {
     name: "labels",

@@ -10,18 +10,22 @@ import { geminiChat } from "./gemini.js";
 import type { Home, SessionWriter } from "./home.js";
 import { kiloSession } from "./kilo.js";
 import { opencodeSession } from "./opencode.js";
+import { otlpSession, SENDERS } from "./otlp.js";
 import { piSession } from "./pi.js";
 import { qwenSession } from "./qwen.js";
 
 export const WRITERS = {
   claude: claudeTranscript,
   claudeStdout,
+  claudeOtlp: otlpSession(SENDERS.claude),
   codex: codexRollout,
   codexStdout,
+  codexOtlp: otlpSession(SENDERS.codex),
   amp: ampThread,
   cursor: cursorRows,
   antigravity: antigravityConversation,
   gemini: geminiChat,
+  geminiOtlp: otlpSession(SENDERS.gemini),
   opencode: opencodeSession,
   copilot: copilotSession,
   pi: piSession,

@@ -94,7 +94,7 @@ export function writeAllHarnesses(seed = 1) {
   for (const [index, [name, write]] of Object.entries(WRITERS)
     .filter(([each]) => each !== "cursor")
     .entries()) {
-    const harness = name.replace("Stdout", "");
+    const harness = name.replace(/Stdout|Otlp/, "");
     const home = new Home(join(root, harness), seed * 100 + index, 3000);
     for (let sessions = 0; sessions < 3; sessions++) write(home, 5);
     served[harness] = sum(served[harness], countsOf({ tokens: home.served }));

@@ -9,6 +9,7 @@ export interface Flags {
   parser?: string[];
   label?: Pair[];
   layout?: string;
+  attribute?: Pair[];
   exclude?: string[];
   model?: string[];
   strict?: boolean;
@@ -87,6 +88,10 @@ export const sourceFlags = (): Option[] => [
   option("--model <[harness=]id>", "the launch model, for logs that name none; repeatable").argParser(texts),
   option("--label <key=value>", "a label for every log; repeatable").argParser(pairs),
   option("--layout <pattern>", "labels from each file's path below PATH, as '{team}/{job}'"),
+  option(
+    "--attribute <label=name>",
+    "a label from an OpenTelemetry attribute, as person=user.email; repeatable",
+  ).argParser(pairs),
   option("--exclude <glob>", "leave matching files and folders out; repeatable").argParser(texts),
   parserFlag(),
   option("--strict", "count warnings as errors"),

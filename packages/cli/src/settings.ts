@@ -107,6 +107,7 @@ export async function unpricedSettingsOf(paths: readonly string[], flags: Flags)
     where: whereOf(flags.where),
     labelTable: flags.labels === undefined ? undefined : await loadLabels(flags.labels),
     labels: Object.fromEntries(single(flags.label ?? [], (name) => `--label ${name}`)),
+    attributes: Object.fromEntries(single(flags.attribute ?? [], (name) => `--attribute ${name}`)),
     stdin: stdinOf(paths),
     ...launchModels(flags.model),
     scan: (files, isForLedger) => pool.scan(files, isForLedger),

@@ -74,6 +74,7 @@ export type { Outcomes } from "./reconcile/outcomes.js";
 export { hasSettings } from "./reconcile/run-settings.js";
 export { type ClaimFacts, claimFactsOf, coveredClaims } from "./reconcile/self-reported.js";
 export { type CallerVerdict, Spend, type SpendOptions } from "./spend.js";
+export { hasAttributes } from "./telemetry/labels.js";
 export type { LogContent } from "./unwrap/chunks.js";
 export { readHead } from "./unwrap/chunks.js";
 export { bytesPathOf } from "./unwrap/member.js";

@@ -36,6 +36,7 @@ export type { Field, Fields, Picked } from "./contract/picked.js";
 export { type QuotaWindow, quotaWindow } from "./contract/quota.js";
 export { amended, asRecord, type Merged, type Reconciled, reconciled, type SharedCost } from "./contract/reconciled.js";
 export type { Pairing, Rules, RunRules, TotalRules } from "./contract/rules.js";
+export { TELEMETRY, type TelemetryFormat, type TelemetryRecord, telemetryFormat } from "./contract/telemetry.js";
 export {
   addTokens,
   coversTokens,

@@ -30,7 +30,7 @@ export async function readLogs(paths: readonly string[], options: ReadOptions): 
   }
 }
 
-export interface ParseOptions extends Omit<SpendOptions, "parsers">, Pick<LabelOptions, "labels"> {
+export interface ParseOptions extends Omit<SpendOptions, "parsers">, Pick<LabelOptions, "labels" | "attributes"> {
   /** Names the log in records and problems. A few formats take their session from it. Default: `-`. */
   path?: string | undefined;
   /** Dates, and so prices, usage that has no time of its own. Default: now. */

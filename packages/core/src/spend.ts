@@ -45,6 +45,7 @@ export function keysOf({ logs, labelNames: declared }: LogSet, { parsers, timezo
   for (const { file, scan } of logs) {
     if (file.labels.size > 0) for (const name of file.labels.keys()) labelNames.add(name);
     if (file.earlier) for (const { labels } of file.earlier) for (const name of labels.keys()) labelNames.add(name);
+    for (const name in scan.attributes) labelNames.add(name);
     for (const harness of scan.harnesses) harnesses.add(harness);
   }
   return new Keys(new Calendar(timezone), labelNames, [...harnesses]);

@@ -33,6 +33,7 @@ interface Rest extends StoredSettings {
   earlier?: StoredSettings[];
   ingested?: StoredSettings;
   problems?: Problem[];
+  attributes?: Scan["attributes"];
   claims?: ClaimFacts["claims"];
 }
 
@@ -94,6 +95,7 @@ export class FileRows {
       ...(file.earlier && { earlier: file.earlier.map(storedSettings) }),
       ...(ingested && { ingested: storedSettings(ingested) }),
       ...(scan.problems.length > 0 && { problems: scan.problems }),
+      ...(scan.attributes && { attributes: scan.attributes }),
       ...(claims.length > 0 && { claims }),
     };
     const { row, stamp, modifiedMs, fingerprint } = state;
@@ -117,7 +119,10 @@ export class FileRows {
         modifiedMs: head[3],
         fingerprint: head[6],
         revisions: kind.revisions,
-        scan: rest?.problems ? { ...kind.scan, problems: rest.problems } : kind.scan,
+        scan:
+          rest?.problems || rest?.attributes
+            ? { ...kind.scan, problems: rest.problems ?? NONE, attributes: rest.attributes }
+            : kind.scan,
         former: kind.former,
         unasked: kind.unasked,
         ingested: rest?.ingested && this.#settingsOf(rest.ingested),

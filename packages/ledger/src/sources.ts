@@ -8,6 +8,7 @@ import {
   type FoundFile,
   findFiles,
   History,
+  hasAttributes,
   hasFileGap,
   hasSettings,
   isTollbookError,
@@ -274,7 +275,7 @@ export class Sources implements Backing {
 
   /** A ledger that cannot be written is only read. A failure that may pass is not kept, nor are the question's flags. */
   #keep(planned: Snapshot): void {
-    const lasting = [...this.#unsaved].filter(([, { stamp }]) => stamp !== null);
+    const lasting = [...this.#unsaved].filter(([, { stamp, scan }]) => stamp !== null && !hasAttributes(scan));
     const isEmpty = planned.isEmpty;
     const hasNews = isEmpty ? lasting.some(([, { scan }]) => scan.status !== "ignored") : lasting.length > 0;
     const isAllKept = lasting.length === this.#unsaved.size && this.#search.finder.failures.size === 0;

@@ -1,5 +1,5 @@
 /* Most of a long history is files that are gone and that nothing is wrong with. A question only counts those. */
-import { type FileState, type Log, NO_RUN_SETTINGS } from "@tollbook/core";
+import { type FileState, hasAttributes, type Log, NO_RUN_SETTINGS } from "@tollbook/core";
 import type { FileRow } from "./file-rows.js";
 
 /** All that stays in memory of such a file. */
@@ -22,7 +22,7 @@ export interface Listing {
 const SHORTEST_BYTES = 256;
 
 function isOrdinary({ scan, file, former, fingerprint }: FileState): boolean {
-  if (former || scan.status === "failed" || scan.problems.length > 0) return false;
+  if (former || scan.status === "failed" || scan.problems.length > 0 || hasAttributes(scan)) return false;
   if (fingerprint && fingerprint.bytes < SHORTEST_BYTES && scan.status === "read") return false;
   return (
     !file.replay &&

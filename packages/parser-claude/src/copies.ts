@@ -3,7 +3,8 @@ import { amended, groupBy, promptTokens, type UsageObservation } from "@tollbook
 
 type Copies = readonly UsageObservation[];
 
-const promptOf = ({ tokens }: UsageObservation): string => `${tokens.input}-${tokens.cacheRead}-${tokens.cacheWrite}`;
+export const promptOf = ({ tokens }: UsageObservation): string =>
+  `${tokens.input}-${tokens.cacheRead}-${tokens.cacheWrite}`;
 
 export function sharePrompt(copies: Copies): boolean {
   const { input, cacheRead, cacheWrite } = (copies[0] as UsageObservation).tokens;

@@ -2,6 +2,7 @@ import { CONTRACT_VERSION, type Parser } from "@tollbook/core/parser";
 import { foldersOfPlaces, usualPlaces } from "./places.js";
 import { reconcile } from "./reconcile.js";
 import { stdout } from "./stdout.js";
+import { telemetry } from "./telemetry.js";
 import { titleOf } from "./title.js";
 import { transcript } from "./transcript.js";
 
@@ -10,8 +11,8 @@ export { windowMinutesOf } from "./windows.js";
 export const claude: Parser = {
   contractVersion: CONTRACT_VERSION,
   harness: "claude",
-  revision: 2,
-  formats: [transcript, stdout],
+  revision: 3,
+  formats: [transcript, stdout, telemetry],
   usualPlaces,
   foldersOfPlaces,
   advice:

@@ -8,6 +8,10 @@ type Passes = Usage["iterations"];
 /** Whether a request is a pass that the counter may leave out. */
 export const isUnservedPass = ({ id }: { id: string }): boolean => /:(?:declined|compaction)-\d/.test(id);
 
+/** The id of the response that a request is a pass of, if it is one. */
+export const responseOfPass = (id: string): string | undefined =>
+  /^(.+):(?:advisor|declined|compaction)-\d/.exec(id)?.[1];
+
 /** Under its own name, since the counter credits the model that ran and not the one that was asked for. */
 const on = (model: string | null) => ({ model, requestedModel: model, priceId: null });
 
@@ -39,4 +43,4 @@ export function withPasses(logged: Observed, iterations: Passes): Observed[] {
 }
 
 /** A pass is listed once it has ended, and the response keeps what is not tokens. */
-const PASS = { placeholder: false, webSearches: 0, reportedUsd: null, tools: null } as const;
+const PASS = { otherIds: null, placeholder: false, webSearches: 0, reportedUsd: null, tools: null } as const;

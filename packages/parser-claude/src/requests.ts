@@ -10,6 +10,7 @@ import {
   type UsageObservation,
 } from "@tollbook/core/parser";
 import { responsesUnder, sharePrompt } from "./copies.js";
+import { isEvent, withEvents } from "./events.js";
 import { noteOf } from "./reading.js";
 
 /** The requests of a family, each once and under the session that made it. */
@@ -71,7 +72,9 @@ class Ownership {
   }
 }
 
-export function requestsOf(usages: readonly UsageObservation[], readings: readonly Reading[]): Requests {
+export function requestsOf(observed: readonly UsageObservation[], readings: readonly Reading[]): Requests {
+  const events = observed.filter(isEvent);
+  const usages = events.length === 0 ? observed : observed.filter((each) => !isEvent(each));
   const requests: Requests = { all: [], copied: new Map(), ownersOfCopies: new Set() };
   let ownership: Ownership | undefined;
   const merge = (copies: readonly UsageObservation[]): UsageObservation => {
@@ -97,5 +100,6 @@ export function requestsOf(usages: readonly UsageObservation[], readings: readon
   );
   // A marked copy can also be the only one.
   requests.all = merged.map((request) => asRecord(request.copiedFrom === null ? request : merge([request])));
+  if (events.length > 0) requests.all = withEvents(requests.all as UsageObservation[], events).map(asRecord);
   return requests;
 }

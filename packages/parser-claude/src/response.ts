@@ -37,6 +37,8 @@ interface Envelope extends Pick<Observed, "agentType" | "effort" | "skill" | "mc
   timeMs: number | null;
   /** Stands in for a missing message id. */
   lineId: string | null;
+  /** Telemetry knows the request by this alone. */
+  requestId: string | null;
   costUsd: unknown;
 }
 
@@ -91,6 +93,7 @@ export class Responses {
     const final = isPresent(message.stop_reason);
     const request: Observed = {
       id,
+      otherIds: envelope.requestId === null ? null : [envelope.requestId],
       session: envelope.session,
       copiedFrom: envelope.copiedFrom,
       agent: envelope.agent,

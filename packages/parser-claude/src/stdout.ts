@@ -27,6 +27,7 @@ const FIELDS = {
   session_id: true,
   sessionId: true,
   uuid: true,
+  request_id: true,
   timestamp: true,
   written_at: true,
   _audit_timestamp: true,
@@ -149,6 +150,7 @@ class StdoutReader implements JsonReader<typeof FIELDS> {
       branch: null,
       timeMs,
       lineId: text(line.uuid),
+      requestId: text(line.request_id),
       costUsd: null,
     });
     this.#closeRun(line);

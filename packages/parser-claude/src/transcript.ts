@@ -27,6 +27,7 @@ const FIELDS = {
   forkedFrom: { sessionId: true },
   agentId: true,
   uuid: true,
+  requestId: true,
   cwd: true,
   gitBranch: true,
   requestedModel: true,
@@ -118,6 +119,7 @@ class TranscriptReader implements JsonReader<typeof FIELDS> {
       branch: text(line.gitBranch),
       timeMs: time(timestamp),
       lineId: text(line.uuid),
+      requestId: message === line.message ? text(line.requestId) : null,
       costUsd: line.costUSD,
     });
   }

@@ -5,6 +5,7 @@ import { oldStdout } from "./old-stdout.js";
 import { oldestRollout } from "./oldest-rollout.js";
 import { rollout } from "./rollout.js";
 import { stdout } from "./stdout.js";
+import { telemetry } from "./telemetry.js";
 import { LAST_RESPONSE, TAIL } from "./thread.js";
 import { titleOf } from "./title.js";
 
@@ -12,16 +13,19 @@ export const codex: Parser = {
   contractVersion: CONTRACT_VERSION,
   harness: "codex",
   revision: 2,
-  formats: [rollout, stdout, oldStdout, oldestRollout, appServer],
+  formats: [rollout, stdout, oldStdout, oldestRollout, appServer, telemetry],
   usualPlaces: ({ home, variables }) =>
     ["sessions", "archived_sessions"].map((folder) => join(variables.CODEX_HOME || join(home, ".codex"), folder)),
   advice: "`codex exec --ephemeral` writes no rollout; save its `--json` output instead.",
   credentialFiles: ["auth.json"],
   staysBelowLongContext: true,
   rules: {
-    sources: [rollout.name, TAIL, appServer.name],
-    // A rollout's records go by the response's id, which the app server does not send.
-    pairs: [{ source: appServer.name, same: ["session", "input", "cacheRead", "cacheWrite", "output"] }],
+    sources: [rollout.name, TAIL, appServer.name, telemetry.name],
+    // A rollout's records go by the response's id, which neither the app server nor telemetry sends.
+    pairs: [appServer, telemetry].map(({ name }) => ({
+      source: name,
+      same: ["session", "input", "cacheRead", "cacheWrite", "output"],
+    })),
     totals: {
       searchesPerReading: true,
       // Stdout's total holds the tokens of turns that the app server ran, but not their searches.
@@ -29,7 +33,10 @@ export const codex: Parser = {
     },
     runs: {
       idsPerFile: true,
-      coveredBy: { [rollout.name]: [rollout.name, TAIL, stdout.name], [appServer.name]: [rollout.name] },
+      coveredBy: {
+        [rollout.name]: [rollout.name, TAIL, stdout.name, telemetry.name],
+        [appServer.name]: [rollout.name],
+      },
       endedByLaterUsage: [LAST_RESPONSE],
     },
   },

@@ -4,6 +4,7 @@ import { chat } from "./chat.js";
 import { priceIds } from "./models.js";
 import { resultFile } from "./result-file.js";
 import { jsonStdout, streamStdout } from "./stdout.js";
+import { telemetry } from "./telemetry.js";
 import { titleOf } from "./title.js";
 import { asStreamed } from "./usage.js";
 
@@ -11,7 +12,7 @@ export const gemini: Parser = {
   contractVersion: CONTRACT_VERSION,
   harness: "gemini",
   revision: 2,
-  formats: [chat, streamStdout, jsonStdout, resultFile],
+  formats: [chat, streamStdout, jsonStdout, resultFile, telemetry],
   // The second is where the macOS sandbox keeps them.
   usualPlaces: ({ home, variables }) =>
     [".gemini", ".cache/.gemini"].map((folder) => join(variables.GEMINI_CLI_HOME || home, folder, "tmp")),
@@ -20,6 +21,9 @@ export const gemini: Parser = {
   credentialFiles: ["oauth_creds.json", "mcp-oauth-tokens.json", "google_accounts.json", ".env"],
   passOver: /\.jsonl?\.(?:unreadable|tmp)-\d+$|\.gemini\/tmp\/[^/]+\/(?!chats(?:\/|$))/,
   rules: {
+    sources: [chat.name, telemetry.name],
+    // Events have no id, and may name another model than the chat does.
+    pairs: [{ source: telemetry.name, same: ["root", "input", "cacheRead", "output"] }],
     laterCopyStands: true,
     forkCopies: "same-id",
     countSubagents: [streamStdout.name, jsonStdout.name],

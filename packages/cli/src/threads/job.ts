@@ -8,6 +8,8 @@ export interface Job {
   inUsualPlace: Uint8Array;
   /** By index, for the few that come of archives. */
   fromArchives: Map<number, Pick<FoundFile, "member" | "fault">>;
+  /** One search asks the same of every file. */
+  attributes: FoundFile["file"]["attributes"];
   /** Where workers make their temporary folders, for the main thread to remove if it is interrupted. */
   temporaryRoot: string | undefined;
   /** For a watch, whose files may all be in mid-line. */
@@ -28,7 +30,7 @@ const SMALL_FILES_FIRST = 16;
 export type Result = [index: number, scan: Scan];
 
 export async function work(
-  { paths, modifiedMs, inUsualPlace, fromArchives, growing, brief, sizeBytes, taken }: Job,
+  { paths, modifiedMs, inUsualPlace, fromArchives, attributes, growing, brief, sizeBytes, taken }: Job,
   parsers: readonly Parser[],
   deliver: (result: Result) => void,
 ): Promise<void> {
@@ -41,6 +43,7 @@ export async function work(
       growing,
       brief,
       inUsualPlace: inUsualPlace[index] === 1,
+      file: { attributes },
       ...fromArchives.get(index),
     };
     const scan = await scanFile(input, parsers);

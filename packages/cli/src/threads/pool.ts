@@ -71,6 +71,7 @@ export class Pool {
       fromArchives: new Map(
         shared.flatMap(({ within, member, fault }, index) => (within ? [[index, { member, fault }]] : [])),
       ),
+      attributes: shared[0]?.file.attributes,
       temporaryRoot: workers.length > 0 ? rootForWorkers() : undefined,
       growing: shared.some(({ growing }) => growing),
       brief: totalBytes < BRIEF_BYTES,

@@ -10,6 +10,9 @@ export interface Origin {
   needsParser: boolean;
 }
 
+/** That of a file which no format has yet, and of an envelope, whose records have their own. */
+export const NO_ORIGIN: Origin = { harness: "", format: "", revision: 0, needsParser: false };
+
 /**
  * Some observations of one session in one file, packed. Objects would cost ten times the memory,
  * and more time to pass between threads or into a ledger than it takes to read the log.

@@ -1,17 +1,19 @@
 import type { ObservationKind } from "../contract/observation-fields.js";
 import { DAY_MS } from "../contract/values.js";
-import { type Batch, type Origin, PLACE, type Row } from "./batch.js";
+import { type Batch, NO_ORIGIN, type Origin, PLACE, type Row } from "./batch.js";
 import { BatchWriter } from "./pack.js";
 
 /** Bound what is held unfinished, whatever the size of the file. */
 const PENDING_OBSERVATIONS = 4096;
-const OPEN_BATCHES = 64;
+const OPEN_BATCHES = 256;
 
 /** Sorts one file's observations into batches, by format and session. */
 export class Batcher {
   readonly #batches: Batch[] = [];
   readonly #writers = new Map<unknown, BatchWriter>();
-  #origin: Origin = { harness: "", format: "", revision: 0, needsParser: false };
+  #origin = NO_ORIGIN;
+  /** Keeps apart the writers of formats that take turns. */
+  #turn: string | undefined;
   #lastWriter: BatchWriter | undefined;
   #lastKey: unknown = "";
   #pending = 0;
@@ -23,7 +25,15 @@ export class Batcher {
   /** Credits what follows to a format. */
   enter(origin: Origin): void {
     this.#flush();
+    if (origin !== NO_ORIGIN) this.#origin = origin;
+    this.#turn = undefined;
+  }
+
+  /** The same for one of several harnesses whose records are mixed. The batches of the others stay open. */
+  switchTo(origin: Origin): void {
+    if (origin !== this.#origin) this.#lastWriter = undefined;
     this.#origin = origin;
+    this.#turn = origin.harness;
   }
 
   add(kind: ObservationKind, row: Row, timeMs: number, isFileTime: boolean, line: number): void {
@@ -51,11 +61,12 @@ export class Batcher {
   }
 
   #writerFor(key: unknown): BatchWriter {
-    let writer = this.#writers.get(key);
+    const name = this.#turn === undefined ? key : `${this.#turn} ${key}`;
+    let writer = this.#writers.get(name);
     if (!writer) {
       if (this.#writers.size >= OPEN_BATCHES) this.#flush();
       writer = new BatchWriter(this.#origin);
-      this.#writers.set(key, writer);
+      this.#writers.set(name, writer);
     }
     this.#lastKey = key;
     this.#lastWriter = writer;

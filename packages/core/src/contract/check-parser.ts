@@ -6,6 +6,7 @@ const FORMAT_METHODS = new Map([
   ["json", "open"],
   ["text", "read"],
   ["store", "read"],
+  ["telemetry", "open"],
 ]);
 
 function isFormat(format: unknown): boolean {
@@ -29,7 +30,7 @@ export function checkParser(candidate: unknown, origin: string): asserts candida
   if (!/^[a-z0-9][a-z0-9-]*$/.test(candidate.harness))
     throw refusal("must name its harness in lower-case letters, digits and dashes");
   if (!Array.isArray(candidate.formats) || !candidate.formats.every(isFormat)) {
-    throw refusal("must have formats, each a JSON, text or store format with a name");
+    throw refusal("must have formats, each a JSON, text, store or telemetry format with a name");
   }
 }
 

@@ -2,6 +2,7 @@ import type { Problem, ProblemCode } from "../problems.js";
 import type { Observed, Spelt } from "./observation.js";
 import type { ObservationKind } from "./observation-fields.js";
 import type { Fields, Picked } from "./picked.js";
+import type { TelemetryFormat } from "./telemetry.js";
 
 /** Where a reader puts what it finds. Core adds the file and the line. */
 export interface Sink {
@@ -112,7 +113,7 @@ export interface StoreFormat {
   read(path: string, sink: Sink): Promise<boolean>;
 }
 
-export type Format = JsonFormat | TextFormat | StoreFormat;
+export type Format = JsonFormat | TextFormat | StoreFormat | TelemetryFormat;
 
 /** Gives a JSON format's `recognise` and `read` the type of its `fields`. */
 export function jsonFormat<const F extends Fields>(format: Omit<JsonFormat<F>, "kind">): JsonFormat {

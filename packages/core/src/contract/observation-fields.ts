@@ -179,6 +179,8 @@ export const FIELDS = {
   storedWith: { ...COUNT, merge: leading<number>, kinds: KINDS },
   /** Set by core: it is a finished record, which remains of a family that was partly left out. */
   settled: { ...(JSON_DATA as ValueType<Settled | null>), merge: leading<Settled | null>, kinds: KINDS },
+  /** Set by core: the labels that were asked for of a telemetry record's attributes, as JSON pairs. */
+  labels: { ...(JSON_DATA as ValueType<string | null>), kinds: WORK },
 } as const satisfies Record<string, FieldSpec>;
 
 type Table = typeof FIELDS;

@@ -1,4 +1,5 @@
 import type { FieldName, FieldsOf, GapKind, ObservationKind } from "./observation-fields.js";
+import type { AttributeLabels } from "./telemetry.js";
 import type { Tokens } from "./tokens.js";
 
 /** What flags and run files say about a run. */
@@ -19,6 +20,8 @@ export interface LogFile extends RunSettings {
   path: string;
   /** The flags' values of the labels that a run file overrules. */
   flaggedLabels?: ReadonlyMap<string, string> | undefined;
+  /** The labels to take from its records, if it is a telemetry export. */
+  attributes?: AttributeLabels | undefined;
   /** The settings of earlier ingests, which the usage that they stored keeps. See the field `storedWith`. */
   earlier?: readonly RunSettings[] | undefined;
 }
@@ -53,7 +56,7 @@ export type Gap = Observation<GapKind>;
 
 /** An observation as a reader gives it: all fields but the id are optional. */
 export type Observed<Kind extends ObservationKind = "usage"> = { id: string } & {
-  [Name in Exclude<keyof FieldsOf<Kind>, "id" | "table" | "stamped" | "storedWith" | "settled">]?:
+  [Name in Exclude<keyof FieldsOf<Kind>, "id" | "table" | "stamped" | "storedWith" | "settled" | "labels">]?:
     | (Name extends "tokens" ? Partial<Tokens> : FieldsOf<Kind>[Name])
     | null
     | undefined;

@@ -4,7 +4,9 @@ import type { Bytes } from "./bytes.js";
 const SIDE = "(?:input|output|prompt|completion|candidates)";
 /** A whole number above zero. Prices have fractions, and a run that spent nothing hides nothing. */
 const COUNT = String.raw`"?[1-9]\d*(?:\.0)?(?![\d.e])`;
-const NAMED_COUNT = String.raw`"(?:[\w.]+\.|total_?)?(?:${SIDE}_?token(?:s|_?count)|tokens_?(?:in|out))"\s*:\s*${COUNT}`;
+/** What stands between an attribute's name and its value in an OTLP export. */
+const OTLP_VALUE = String.raw`(?:,\s*"value"\s*:\s*\{\s*"\w+Value")?`;
+const NAMED_COUNT = String.raw`"(?:[\w.]+\.|total_?)?(?:${SIDE}_?token(?:s|_?count)|tokens_?(?:in|out))"${OTLP_VALUE}\s*:\s*${COUNT}`;
 const COUNTS_OBJECT = String.raw`"(?:tokens|usage|token_?usage)"\s*:\s*\{(?<members>[^{}]{0,600})[{}]`;
 const COUNTS = new RegExp(`${NAMED_COUNT}|${COUNTS_OBJECT}`, "gi");
 const MEMBER_COUNT = new RegExp(String.raw`"${SIDE}"\s*:\s*${COUNT}|${NAMED_COUNT}`, "i");

@@ -1,5 +1,7 @@
 /* Why some records cost what they did. */
+
 import { compareText, groupBy, obtain } from "../collections.js";
+import { TELEMETRY } from "../contract/telemetry.js";
 import { promptTokens } from "../contract/tokens.js";
 import type { Charge } from "../price/charge.js";
 import { roundedUsd } from "../price/money.js";
@@ -68,15 +70,17 @@ export class Explainer {
     for (const [session, ofSession] of groupBy(charges, ({ usage }) => usage.session)) {
       const contexts = new Map<string | null, Context>();
       const sizes: number[] = [];
+      const hasOwnLog = ofSession.some((charge) => isRequest(charge) && charge.usage.source !== TELEMETRY);
       let picos = 0;
       for (const charge of ofSession.sort(
         (a, b) => a.usage.timeMs - b.usage.timeMs || a.usage.ordinal - b.usage.ordinal,
       )) {
         const { usage } = charge;
-        // Requests with no session have no order.
+        // Requests with no session have no order. A side call that only telemetry has is in no agent's context.
+        const isAside = usage.source === TELEMETRY && hasOwnLog;
         const context = !isRequest(charge)
           ? undefined
-          : session === null
+          : session === null || isAside
             ? new Context()
             : obtain(contexts, usage.agent, () => new Context());
         const previous = context?.latest;
@@ -86,7 +90,7 @@ export class Explainer {
         picos += charge.replay ? 0 : charge.known;
         if (!context) continue;
         this.#peak = Math.max(this.#peak, promptTokens(usage.tokens));
-        if (usage.agent === null) sizes.push(promptTokens(usage.tokens));
+        if (usage.agent === null && !isAside) sizes.push(promptTokens(usage.tokens));
         const pauseMs = previous && usage.timeSource === "log" ? usage.timeMs - previous.timeMs : null;
         this.#noteMiss(charge, miss, context.missedTokens, pauseMs);
       }

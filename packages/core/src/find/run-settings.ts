@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { RunFile } from "../config/run-file.js";
 import { type LogFile, NO_RUN_SETTINGS, type RunSettings } from "../contract/observation.js";
+import type { AttributeLabels } from "../contract/telemetry.js";
 import { checkLabelName, PathLayout } from "./layout.js";
 
 export const RUN_FILE = "tollbook-run.yaml";
@@ -11,6 +12,8 @@ export interface LabelOptions {
   labels?: Readonly<Record<string, string>> | undefined;
   /** Labels from the leading parts of each file's path below the path it was found under, as `{team}/{job}`. */
   layout?: string | undefined;
+  /** Labels from the attributes of OpenTelemetry records, as `{ person: "user.email" }`. No other attribute is kept. */
+  attributes?: AttributeLabels | undefined;
 }
 
 function isFile(path: string): boolean {
@@ -33,12 +36,15 @@ export class RunSettingsReader {
   guard = (_path: string, read: () => RunFile): RunFile => read();
   readonly #fixed: Map<string, string>;
   readonly #layout: PathLayout | undefined;
+  readonly #attributes: AttributeLabels | undefined;
   readonly #above = new Map<string, RunSettings>();
 
-  constructor({ labels = {}, layout }: LabelOptions) {
+  constructor({ labels = {}, layout, attributes = {} }: LabelOptions) {
     this.#fixed = new Map(Object.entries(labels).map(([name, value]) => [checkLabelName(name, "--label"), value]));
     this.#layout = layout === undefined ? undefined : new PathLayout(layout);
-    this.labelNames = new Set([...this.#fixed.keys(), ...(this.#layout?.names ?? [])]);
+    const fromAttributes = Object.keys(attributes).map((name) => checkLabelName(name, "--attribute"));
+    this.#attributes = fromAttributes.length > 0 ? attributes : undefined;
+    this.labelNames = new Set([...this.#fixed.keys(), ...(this.#layout?.names ?? []), ...fromAttributes]);
   }
 
   /** `outer`, overlaid key by key with the run file in a folder. One from an archive is at `storedAt`. */
@@ -82,6 +88,11 @@ export class RunSettingsReader {
   }
 
   describe(path: string, parts: readonly string[], settings: RunSettings): LogFile {
+    const file = this.#labelled(path, parts, settings);
+    return this.#attributes ? { ...file, attributes: this.#attributes } : file;
+  }
+
+  #labelled(path: string, parts: readonly string[], settings: RunSettings): LogFile {
     const { labels } = settings;
     if (!this.#layout && settings === NO_RUN_SETTINGS)
       return { path, labels: this.#fixed, launchModel: null, replay: false };

@@ -4,6 +4,7 @@ import type { Parser } from "../contract/parser.js";
 import type { FoundFile } from "../find/finder.js";
 import type { Log, Scan } from "../read/scan.js";
 import { hasSettings } from "../reconcile/run-settings.js";
+import { lacksAttributes, withStoredLabels } from "../telemetry/labels.js";
 import { compareBatches } from "./compare.js";
 import { type FileState, isOutdated, revisionsOf, stateOf, withFile } from "./file-state.js";
 import { startsAsBefore } from "./fingerprint.js";
@@ -77,9 +78,9 @@ export class History {
   /** The state of a file, if neither the file nor its parser has changed since. */
   unchanged(found: FoundFile): FileState | undefined {
     const state = this.latestOf(found);
-    return found.onDisk && state?.stamp === found.stamp && !isOutdated(state, revisionsOf(this.#parsers, state.scan))
-      ? state
-      : undefined;
+    if (!found.onDisk || state?.stamp !== found.stamp || lacksAttributes(state.scan, found.file.attributes))
+      return undefined;
+    return isOutdated(state, revisionsOf(this.#parsers, state.scan)) ? undefined : state;
   }
 
   /** Notes that some files are there now. */
@@ -160,7 +161,11 @@ export class History {
     if (held.length + elsewhere.length === 0) return void this.#put(latest);
 
     const [earlier, moved] = [held.map(this.#load), elsewhere.map(this.#load)];
-    let { batches } = latest.scan;
+    const scan = withStoredLabels(
+      latest.scan,
+      [...earlier, ...moved].map((state) => ({ scan: state.scan, corrects: takesSettingsOf(latest, state) })),
+    );
+    let { batches } = scan;
     for (const state of moved) batches = datedAsBefore(state.scan.batches, batches) ?? batches;
     const compared = compareBatches(
       [...earlier, ...moved].flatMap(({ scan }) => scan.batches),
@@ -177,7 +182,7 @@ export class History {
     const previous =
       earlier.findLast((state) => withdrawn.includes(state) || state.scan.batches.some((batch) => !gone.has(batch))) ??
       moved.find(({ absolute }) => isGone(absolute));
-    const read = { ...latest, scan: { ...latest.scan, batches: compared.current } };
+    const read = { ...latest, scan: { ...scan, batches: compared.current } };
     const added = withStoredSettings(read, [...earlier, ...moved], previous);
     // Keeping the very object lets a watch see which families have not changed.
     const file = current && sameFile(current.file, added.file) ? current.file : added.file;
@@ -227,6 +232,7 @@ export class History {
   /** True if a reading has nothing that the held one lacks, but for settings, which this applies. */
   #settlesWithoutReading(state: FileState, latest: FileState): boolean {
     if (state.stamp === null || isOutdated(state, latest.revisions)) return false;
+    if (lacksAttributes(state.scan, latest.scan.attributes)) return false;
     if (state.stamp !== latest.stamp) {
       // Another process has stored more of the file than this one read.
       const isLonger = (state.fingerprint?.bytes ?? 0) > (latest.fingerprint?.bytes ?? Number.POSITIVE_INFINITY);
@@ -262,6 +268,7 @@ export class History {
 
 /** To reconciling, what a file has lost is in another file. */
 function formerState(state: FileState, batches: Batch[]): FileState {
-  const scan: Scan = { status: "read", harnesses: state.scan.harnesses, batches, problems: [] };
+  const { harnesses, attributes } = state.scan;
+  const scan: Scan = { status: "read", harnesses, attributes, batches, problems: [] };
   return { ...state, file: { ...state.file }, stamp: null, fingerprint: null, scan, former: true };
 }

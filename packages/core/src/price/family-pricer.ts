@@ -79,9 +79,10 @@ export class FamilyPricer {
     const { observations, quota, reconciliation, problems } = reconcileFamily(family);
     const { file, batch } = family.batches[0] as FileBatch;
     const records = reconciliation?.records ?? [gapIn(file, "damaged", batch.lastMs)];
-    const settingsOf = family.batches.some(({ file }) => hasSettings(file))
-      ? runSettingsIn(observations, records)
-      : undefined;
+    const settingsOf =
+      family.batches.some(({ file }) => hasSettings(file)) || records.some(({ labels }) => labels !== null)
+        ? runSettingsIn(observations, records)
+        : undefined;
     const charges: Charge[] = [];
     let takeLaunchModel = false;
     for (const usage of records) {

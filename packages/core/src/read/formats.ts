@@ -2,6 +2,8 @@ import type { Origin } from "../batch/batch.js";
 import type { Claim, Format, JsonFormat, StoreFormat, TextFormat } from "../contract/format.js";
 import type { Parser } from "../contract/parser.js";
 import { type Fields, mergeFields } from "../contract/picked.js";
+import type { TelemetryFormat } from "../contract/telemetry.js";
+import { envelopeOf } from "../telemetry/envelope.js";
 
 /** A format, with what its batches say of their origin. */
 export interface ParserFormat<F extends Format = Format> {
@@ -32,6 +34,8 @@ export function formatsOf(parsers: readonly Parser[]): FormatsByKind {
     const ofKind = <F extends Format>(kind: F["kind"]): ParserFormat<F>[] =>
       all.filter(({ format }) => format.kind === kind) as ParserFormat<F>[];
     const json = ofKind<JsonFormat>("json");
+    const telemetry = ofKind<TelemetryFormat>("telemetry");
+    if (telemetry.length > 0) json.push(envelopeOf(telemetry));
     const fields = json.map(({ format }) => format.fields).reduce(mergeFields, {});
     formats = { json, text: ofKind<TextFormat>("text"), store: ofKind<StoreFormat>("store"), fields };
     cache.set(parsers, formats);

@@ -3,6 +3,7 @@ import { type Batch, type Origin, PLACE, type Row } from "../batch/batch.js";
 import { repack } from "../batch/repack.js";
 import { groupBy } from "../collections.js";
 import { hashOf } from "../contract/names.js";
+import { TELEMETRY } from "../contract/telemetry.js";
 import type { LogInput } from "./scan.js";
 
 /** Stands for a file in an id that nothing in the file can give. Its last name would not do: jobs' files share those. */
@@ -79,7 +80,8 @@ export class Losses {
     const key = ending === "damaged" ? row : ending + id;
     if (this.#gaps.has(key)) return;
     const gap = {
-      ...Object.fromEntries(SHARED.map((name) => [name, row[PLACE[name]]])),
+      // The next line of an export may be anyone's.
+      ...(origin.format !== TELEMETRY && Object.fromEntries(SHARED.map((name) => [name, row[PLACE[name]]]))),
       ...loss,
       kind: "damaged",
       id,

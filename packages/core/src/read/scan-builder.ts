@@ -1,6 +1,8 @@
+import { NO_ORIGIN } from "../batch/batch.js";
 import { Batcher } from "../batch/batcher.js";
 import type { Format } from "../contract/format.js";
 import type { Parser } from "../contract/parser.js";
+import type { AttributeLabels } from "../contract/telemetry.js";
 import { errorCode, isTollbookError, systemReason } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { type Problem, type ProblemCode, ProblemList } from "../problems.js";
@@ -27,6 +29,10 @@ export class ScanBuilder {
   events = 0;
   /** The time on the envelope of the line being read. */
   envelopeMs: number | null = null;
+  /** Set once the file is known to be a telemetry export. */
+  attributes: AttributeLabels | undefined;
+  /** Those of the telemetry record being read. */
+  labels: string | undefined;
   /** Token counts were seen while no format had claimed the file. */
   holdsCounts = false;
   readonly #harnesses = new Set<string>();
@@ -46,7 +52,7 @@ export class ScanBuilder {
 
   /** Marks the file as a log of a harness. */
   claim(harness: string): void {
-    this.#harnesses.add(harness);
+    if (harness !== NO_ORIGIN.harness) this.#harnesses.add(harness);
   }
 
   /** Forgets what has been observed, so that another format can read the same values. */
@@ -149,6 +155,7 @@ export class ScanBuilder {
       // A failed file is a gap as a whole.
       batches: batches.concat(failed ? [] : this.losses.batches(this.input, this.batcher.origin)),
       problems: this.#tie ? [this.#tie, ...this.#problems.toArray()] : this.#problems.toArray(),
+      ...(this.attributes && { attributes: this.attributes }),
     };
   }
 }

@@ -1,5 +1,6 @@
 import type { Batch } from "../batch/batch.js";
 import type { LogFile } from "../contract/observation.js";
+import type { AttributeLabels } from "../contract/telemetry.js";
 import type { Fingerprint } from "../history/fingerprint.js";
 import type { Problem } from "../problems.js";
 import type { FamilyIndex } from "../reconcile/family-index.js";
@@ -18,6 +19,7 @@ export interface LogInput {
   growing?: boolean;
   /** All that this process has to read is too little for the picker to pay. */
   brief?: boolean;
+  file?: Pick<LogFile, "attributes"> | undefined;
   /** What to read in place of `path`, as for stdin. */
   content?: LogContent;
   /** Where the bytes are, if `path` leads into an archive. */
@@ -34,6 +36,8 @@ export interface Scan {
   harnesses: string[];
   batches: Batch[];
   problems: Problem[];
+  /** Only a telemetry export has these: the labels that were taken from its records. */
+  attributes?: AttributeLabels | undefined;
   /** The file's, if the thread that read it has taken it. */
   fingerprint?: Fingerprint | null | undefined;
 }

@@ -16,22 +16,25 @@ import type { ScanBuilder } from "./scan-builder.js";
 /** What a reader is given: it takes observations and problems into one file's scan. */
 export class FileSink implements Sink {
   readonly path: string;
-  readonly #scan: ScanBuilder;
+  readonly scan: ScanBuilder;
+  /** How much usage has been observed. */
+  requests = 0;
   readonly #unknownFields: string[] = [];
   /** What is said once for a file. */
   #told: Set<string> | undefined;
 
   constructor(scan: ScanBuilder) {
     this.path = scan.input.path;
-    this.#scan = scan;
+    this.scan = scan;
   }
 
   observe(kind: ObservationKind, observed: object): void {
-    const scan = this.#scan;
+    const { scan } = this;
     const row = rowOf(kind, observed, this.#unknownFields);
     if (this.#unknownFields.length > 0) this.#refuseUnknownFields(kind);
     if (typeof row[PLACE.id] !== "string" || row[PLACE.id] === "") throw damaged(`the ${kind} has no id`);
     row[PLACE.table] = scan.table ?? undefined;
+    row[PLACE.labels] = scan.labels;
     const timeMs = time(row[PLACE.timeMs]);
     const { batcher, envelopeMs } = scan;
     if (timeMs === null && envelopeMs !== null) row[PLACE.stamped] = true;
@@ -39,11 +42,12 @@ export class FileSink implements Sink {
     batcher.add(kind, row, datedMs, timeMs === null, scan.line);
     // A quota is held back, so it says nothing of where a line was lost.
     if (kind !== "quota") scan.losses.follow(batcher.origin, row, datedMs, timeMs === null);
+    if (kind === "usage") this.requests++;
     scan.events++;
   }
 
   row(table: string | null, row: number, read: () => void): void {
-    const scan = this.#scan;
+    const { scan } = this;
     const { line } = scan;
     scan.table = table;
     scan.line = row;
@@ -58,19 +62,19 @@ export class FileSink implements Sink {
   }
 
   drift(session: string | null): void {
-    const { harness } = this.#scan.batcher.origin;
+    const { harness } = this.scan.batcher.origin;
     const message = `a response has no usage where ${harness} logs it; the format may have changed`;
     this.problem("warning", "format-drift", message);
-    const id = `${session ?? fileId(this.#scan.input)}:drift`;
+    const id = `${session ?? fileId(this.scan.input)}:drift`;
     if (this.#isNew(id)) this.observe("unmeasured", { id, session });
   }
 
   problem(severity: Problem["severity"], code: ProblemCode, message: string): void {
-    this.#scan.problem(severity, code, message);
+    this.scan.problem(severity, code, message);
   }
 
   neighbour(relativePath: string): string | null {
-    const { input, parsers } = this.#scan;
+    const { input, parsers } = this.scan;
     const name = lastName(relativePath) ?? "";
     if (!input.onDisk || parsers.some((parser) => parser.credentialFiles?.includes(name))) return null;
     try {
@@ -89,7 +93,7 @@ export class FileSink implements Sink {
 
   /** An error, since the value that is lost may be spend. The rest of the observation counts. */
   #refuseUnknownFields(kind: ObservationKind): void {
-    const { harness } = this.#scan.batcher.origin;
+    const { harness } = this.scan.batcher.origin;
     for (const name of this.#unknownFields.splice(0).filter((each) => this.#isNew(`${kind} ${each}`))) {
       const known = name.startsWith("tokens.") ? Object.keys(NO_TOKENS) : fieldsOf(kind);
       const message = `the ${harness} parser gave ${kind} the field ${name}, which is not one of ${known.join(", ")}`;

@@ -3,6 +3,7 @@ import type { Parser, Warn } from "../contract/parser.js";
 import { asRecord, type Merged, type Reconciled, reconciled } from "../contract/reconciled.js";
 import type { Rules } from "../contract/rules.js";
 import { totalTokens } from "../contract/tokens.js";
+import { withoutCountedRepeats } from "../telemetry/repeats.js";
 import { isGap, openGaps } from "./gaps.js";
 import { isGuess, settleGuesses } from "./guesses.js";
 import { spansHarness, warnOfUnpaired } from "./pairs.js";
@@ -101,9 +102,10 @@ function reconcileLogs(observations: readonly Observation[], parser: Parser | un
   const result = parser?.reconcile ? byParser(family, sessions, parser, warn) : byRules(family, sessions, rules, warn);
   const { records } = result;
 
-  result.unfinished = uncoveredRuns(family.all, family.others, rules.runs ?? {}).filter(
-    (run) => !hasEndedSince(run, records, sessions, rules.runs ?? {}),
-  );
+  result.unfinished = withoutCountedRepeats(
+    uncoveredRuns(family.all, family.others, rules.runs ?? {}),
+    family.all,
+  ).filter((run) => !hasEndedSince(run, records, sessions, rules.runs ?? {}));
   if (result.unfinished.length > 0) {
     const accounted = new Set(records.map(({ id }) => id));
     const open = result.unfinished.filter(({ id }) => !accounted.has(id)) as Merged<Observation<"start">>[];

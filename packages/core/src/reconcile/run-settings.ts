@@ -1,6 +1,7 @@
 import { compareText, obtain } from "../collections.js";
 import { type LogFile, NO_RUN_SETTINGS, type Observation, type RunSettings } from "../contract/observation.js";
 import type { Reconciled } from "../contract/reconciled.js";
+import { attributeLabelsIn } from "../telemetry/labels.js";
 
 export const hasSettings = (file: LogFile): boolean =>
   file.labels.size > 0 ||
@@ -44,7 +45,7 @@ function agreedBy(files: Iterable<LogFile>): Omit<RunSettings, "replay"> {
   return { labels: new Map(undisputed), launchModel: models.get("model") ?? null };
 }
 
-/** Works out the run settings of each of a family's records: from the files it was seen in, then from its session. */
+/** Works out the run settings of each of a family's records: from its telemetry, the files it was seen in, and then its session. */
 export function runSettingsIn(
   observations: readonly Observation[],
   records: readonly Reconciled[],
@@ -66,6 +67,7 @@ export function runSettingsIn(
     if (!file.replay && !recordFiles.has(file) && (kind === "usage" || kind === "reading")) realSessions.add(session);
   }
 
+  const attributeLabelsOf = attributeLabelsIn(records);
   const agreed = new Map<string | null, Omit<RunSettings, "replay">>();
   const settingsOf = (record: Reconciled): RunSettings => {
     const files = filesOf(record).toSorted((a, b) => compareText(a.path, b.path));
@@ -78,7 +80,11 @@ export function runSettingsIn(
             agreedBy([...(sessionFiles.get(record.session) ?? [])].filter(({ path }) => path !== ownPath)),
           );
     return {
-      labels: new Map([...ofSession.labels, ...files.toReversed().flatMap((file) => [...file.labels])]),
+      labels: new Map([
+        ...ofSession.labels,
+        ...files.toReversed().flatMap((file) => [...file.labels]),
+        ...attributeLabelsOf(record),
+      ]),
       launchModel: files.find((file) => file.launchModel !== null)?.launchModel ?? ofSession.launchModel,
       timeMs: files.find((file) => file.timeMs !== undefined)?.timeMs,
       replay: files.every((file) => file.replay) && (record.session === null || !realSessions.has(record.session)),
@@ -96,5 +102,5 @@ function seenAlike(a: Reconciled, b: Reconciled): boolean {
   if (a.file !== b.file || a.session !== b.session || a.copies.length !== b.copies.length) return false;
   const isAlike = ({ file, storedWith }: Observation, index: number): boolean =>
     file === b.copies[index]?.file && storedWith === b.copies[index].storedWith;
-  return a.storedWith === b.storedWith && a.copies.every(isAlike);
+  return a.storedWith === b.storedWith && a.labels === b.labels && a.copies.every(isAlike);
 }
