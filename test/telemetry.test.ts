@@ -53,7 +53,7 @@ describe("an export", () => {
 
   test("that has lost a line has a gap in no one session", async () => {
     const [first, lost, last] = [A, B, SIDE].map((counts, n) => jsonLines([sent("claude", `s${n}`, counts, n)]));
-    const { by } = await read({ log: `${first}${lost.slice(0, -30)}\n${last}` });
+    const { by } = await read({ log: `${first}${first}${lost.slice(0, -30)}\n${last}` });
     expect(by("session", gapsOf)).toEqual({ s0: {}, s2: {}, null: { damaged: 1 } });
   });
 
