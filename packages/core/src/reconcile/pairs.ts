@@ -21,6 +21,7 @@ function keyOf(request: Request, { same }: Pairing, sessions: Sessions): string 
   return same
     .map((name) => {
       if (name === "root") return sessions.chainOf(request.session).at(-1);
+      if (name === "visibleOutput") return request.tokens.output - request.tokens.reasoning;
       return name === "time" ? "" : name === "session" || name === "model" ? request[name] : request.tokens[name];
     })
     .join("\n");
@@ -65,8 +66,8 @@ export function pairsOf(requests: readonly Request[], pairing: Pairing, sessions
 
 /** Warns of each request that found no partner, although the other sources cover its time and should have it. */
 export function warnOfUnpaired(requests: readonly Request[], pairing: Pairing, warn: Warn): void {
-  const { source } = pairing;
-  if (source === undefined || !spansHarness(pairing) || !requests.some((each) => each.source === source)) return;
+  const { source, exact } = pairing;
+  if (exact || !spansHarness(pairing) || !requests.some((each) => each.source === source)) return;
   const isAlone = (request: Request): boolean =>
     request.source === source && request.copies?.some((copy) => copy.source !== source) !== true;
   let [firstMs, lastMs] = [Number.POSITIVE_INFINITY, 0];
