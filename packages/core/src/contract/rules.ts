@@ -5,14 +5,26 @@ import type { Reading, UsageObservation } from "./observation.js";
 export interface Pairing {
   /**
    * `root` is the session that a subagent's work belongs to. `time` agrees to within the coarser `timePrecisionMs`,
-   * and with any time where a log has none.
+   * and with any time where a log has none. `visibleOutput` is the output less its reasoning, which a source may omit.
    */
-  same: readonly ("session" | "root" | "model" | "time" | "input" | "cacheRead" | "cacheWrite" | "output")[];
+  same: readonly (
+    | "session"
+    | "root"
+    | "model"
+    | "time"
+    | "input"
+    | "cacheRead"
+    | "cacheWrite"
+    | "output"
+    | "visibleOutput"
+  )[];
   /**
    * One of the two must be from this source. Without `session` or `root` above, its partner is then sought in all of
    * the harness's other formats. Default: any source, within a family.
    */
   source?: string;
+  /** Copies always agree, so a request of `source` that finds no partner is another request, and draws no warning. */
+  exact?: boolean;
 }
 
 export interface TotalRules {
