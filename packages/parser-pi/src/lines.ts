@@ -39,7 +39,8 @@ export function recognise(line: Line, _path: string, ongoing: boolean): Claim {
 export const SKIP_IN_SESSION_FILE: SkipRule = {
   lead: /\{"type":"message","id":"[^"]*","parentId":[^,]*,"timestamp":"[^"]*","message":\{"role":"/y,
   head: /user"|system"|toolResult","toolCallId":"[^"]*","toolName":"(?:read|bash|edit|write|grep|find|ls)"/y,
-  unlessHolding: ['"parentId":', '"cacheRead":', '"cwd":'],
+  // Another entry, a result's own usage, or a header. Each has a capital, which makes the search fast.
+  unlessHolding: ['"parentId":', '"cacheRead":', 'Z","cwd":'],
 };
 
 export const SKIP_ON_STDOUT: SkipRule = {

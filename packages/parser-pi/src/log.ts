@@ -125,10 +125,10 @@ class LogReader implements JsonReader<typeof LINE> {
   #observe(spent: Spent): void {
     spent.session = this.#session;
     if (this.#session === null) spent.source ??= HEADERLESS;
-    // A copy in a log that has its opening clears the flag.
+    // Any copy without the flag clears it, so the final counts need it as well as the opening ones.
     if (this.#lostOpening) spent.lowerBound = true;
     this.#sink.observe("usage", spent);
-    this.#lostOpening = false;
+    if (spent.source !== OPENING_COUNTS) this.#lostOpening = false;
   }
 
   /** Ends the wait so far, and begins one after `event`. Its id is the same in every copy, so a longer copy ends it. */

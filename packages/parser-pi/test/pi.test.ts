@@ -153,7 +153,7 @@ test("a longer copy of stdout closes the gap of a shorter one", async () => {
 });
 
 test("a log that starts midway is a gap, and RPC output is none", async () => {
-  for (const log of [session("s", TALK).slice(-1), run("s", TALK).slice(-2)])
+  for (const log of [session("s", TALK).slice(-1), run("s", TALK).slice(-5), run("s", TALK).slice(-2)])
     expect(gapsOf(await read({ log }))).toEqual({ unmeasured: 1 });
   const before = [
     { type: "response", success: true },
