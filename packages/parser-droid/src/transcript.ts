@@ -2,14 +2,14 @@ import { isPresent, items, jsonFormat, type SkipRule, text, time } from "@tollbo
 import { observeResponse, observeTask, sessionOfFile, TASK } from "./session.js";
 
 const LATER_TYPES = new Set<unknown>(["message", "agent_turn_outcome", "compaction_state"]);
-const ENVELOPE = String.raw`\{"type":"message",(?:"(?:id|parentId|timestamp)":"[^"\\]*",)+"message":\{"role":`;
 const SKIP: SkipRule = {
-  head: new RegExp(`${ENVELOPE}"user"`, "y"),
-  unlessHolding: ['"role":"assistant"', '"session_start"'],
+  head: /\{"type":"message",[^{]*\{"role":"user"/y,
+  unlessHolding: ['{"type":"message"', '{"type":"session_start"'],
+  // Of the responses, only the last and those that call a subagent matter.
   latestOnly: {
-    head: new RegExp(`${ENVELOPE}"assistant"`, "y"),
+    head: /\{"type":"message",[^{]*\{"role":"assistant"/y,
     neededBy: () => true,
-    seriesOf: (line) => (line.includes(`"${TASK}"`) ? null : ""),
+    seriesOf: (line) => (line.includes(TASK) ? null : ""),
   },
 };
 
@@ -48,6 +48,7 @@ export const transcript = jsonFormat({
     }
 
     return {
+      // A fork's last copied message may be any line.
       get skip() {
         return lastCopy === null ? SKIP : undefined;
       },
