@@ -121,7 +121,7 @@ export const TRIALS: Trial[] = [
   report("copilot", "`report`, GitHub Copilot CLI sessions, 100,000 requests"),
   report("pi", "`report`, pi sessions, 100,000 requests"),
   report("qwen", "`report`, Qwen Code sessions, 100,000 requests"),
-  report("cline", "`report`, Cline CLI sessions, 100,000 requests"),
+  report("cline", "`report`, Cline CLI sessions, 100,000 requests", "."),
   report("kilo", "`report`, Kilo CLI sessions, 100,000 requests"),
   report("droid", "`report`, Factory Droid sessions, 100,000 requests"),
   {

@@ -75,6 +75,7 @@ export const startsMidway = ({ opening }: Framing, lines: readonly string[]): bo
   !opening.test(lines[0] ?? "") && !lines.every((line) => HISTORY_EDIT.test(line));
 
 const FRAMINGS: Framing[] = [
+  captured(/"subtype":"init".*"reasoning_effort"/, /"type":"completion"/),
   captured(/"subtype":"init"|^\{"type":"init"|"event":"init"/, /"(?:type|event)":"result"/),
   captured(/"type":"thread\.started"/, /"type":"turn\.completed"/),
   captured(/^\{"workdir"/, /"type":"token_count"/),
@@ -82,6 +83,15 @@ const FRAMINGS: Framing[] = [
   // What a fork copied may end anywhere, since its parent may have been killed.
   { ...ROLLOUT, breaksOff: (lines) => ROLLOUT.breaksOff(lines) && !endsInCopiedTurn(lines) },
   store(/"projectHash"/, /"tokens":null/, /"tokens":\{/),
+  captured(/"type":"iteration_start"/, /"type":"run_result"/),
+  // pi's session file opens as its stdout does, and has no ending. A run has sent nothing before its first message.
+  {
+    opening: /^\{"type":"(?:session|agent_start)"/,
+    breaksOff: (lines) =>
+      lines.some((line) => line.startsWith('{"type":"message_end"')) &&
+      !/^\{"type":"(?:agent_end|agent_settled|compaction_end)"/.test(lines.at(-1) ?? ""),
+    captured: true,
+  },
   // Claude's and Antigravity's transcripts may start at any line: a fork's does, and so does one that was pruned.
   store(/^\{/, /"stop_reason":null/, /"stop_reason":"/),
 ];

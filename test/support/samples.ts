@@ -4,10 +4,13 @@ import { WRITERS } from "../../bench/corpus/index.js";
 import * as amp from "../../packages/parser-amp/test/lines.js";
 import * as antigravity from "../../packages/parser-antigravity/test/lines.js";
 import * as claude from "../../packages/parser-claude/test/lines.js";
+import * as cline from "../../packages/parser-cline/test/lines.js";
 import * as codex from "../../packages/parser-codex/test/lines.js";
 import * as cursor from "../../packages/parser-cursor/test/lines.js";
+import * as droid from "../../packages/parser-droid/test/lines.js";
 import * as gemini from "../../packages/parser-gemini/test/lines.js";
 import * as opencode from "../../packages/parser-opencode/test/lines.js";
+import * as pi from "../../packages/parser-pi/test/lines.js";
 import { at, countsOf, folder, sum, writeFiles } from "./files.js";
 
 export const A = [1000, 0, 0, 100];
@@ -58,6 +61,10 @@ export const LINE_LOGS = {
   ],
   "gemini stdout": [...gemini.stream("s", { [gemini.MODEL]: A }), ...gemini.stream("s", { [gemini.MODEL]: B }, 20, 29)],
   "opencode stdout": [...opencode.step("msg_1", A), ...opencode.step("msg_2", B)],
+  "cline stdout": [cline.begin("c", 1), cline.used("c", 2, A), cline.used("c", 3, B), cline.result(4, BOTH)],
+  "pi session": pi.session("p1", [pi.prompt(1), pi.reply(2, A), pi.reply(3, B)]),
+  "pi stdout": pi.run("p2", [pi.prompt(11), pi.reply(12, A), pi.reply(13, B)]),
+  "droid stdout": [...droid.run(droid.uuid(101), A), ...droid.run(droid.uuid(102), B)],
 };
 
 /** The same as whole documents. */
@@ -69,6 +76,11 @@ export const DOCUMENTS = {
     opencode.message("msg_3", A),
     opencode.message("msg_4", B),
   ]),
+  // More than a minute from stdout, or the two would pair.
+  "cline messages": cline.messageFile(cline.sessionAt(900), [cline.reply(901, A), cline.reply(902, B)]),
+
+  "droid settings": droid.settings(BOTH),
+  "droid result": droid.result(droid.uuid(103), BOTH),
 };
 
 const others = () => ({
