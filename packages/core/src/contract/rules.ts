@@ -19,6 +19,15 @@ export interface TotalRules {
   /** A session's totals also count its subagents' requests. */
   includeSubagents?: boolean;
   /**
+   * A fork copies readings and requests under their ids. Such a reading counts once, in the oldest session that has
+   * it, and a total is set against all that its session has a copy of.
+   */
+  copiedByForks?: boolean;
+  /** Sources whose totals also hold what the session's other totals count, as a session's holds its runs'. */
+  overall?: readonly string[];
+  /** Sources that log only some of a request's counts. A total that has room for those requests takes their place. */
+  partial?: readonly string[];
+  /**
    * A reading's searches are those since the reading before, although its tokens run on. An itemised reading's
    * are those that its log has counted of a stretch that no other reading has closed yet.
    */

@@ -1,10 +1,10 @@
 /* The rule for running totals: what each gained, less the requests that are known one by one. */
-import { agreed, compareText, groupBy } from "../collections.js";
+import { agreed, compareText, groupBy, obtain } from "../collections.js";
 import type { Reading, UsageObservation } from "../contract/observation.js";
 import { type Merged, type Reconciled, reconciled } from "../contract/reconciled.js";
 import type { TotalRules } from "../contract/rules.js";
 import { coversTokens, growthOf, NO_TOKENS, remainderOf, sumTokens, totalTokens } from "../contract/tokens.js";
-import { mergeCopies, withCopies } from "./copies.js";
+import { mergeById, mergeCopies, withCopies } from "./copies.js";
 import { orderReadings } from "./readings.js";
 import { latestOf, type Sessions } from "./sessions.js";
 
@@ -137,6 +137,12 @@ function shareFacts(totals: readonly Reconciled[], requests: readonly Reconciled
 const isWithin = ({ timeMs }: Reconciled, { sinceMs, untilMs }: Reading): boolean =>
   timeMs >= (sinceMs ?? 0) && timeMs <= (untilMs ?? Number.POSITIVE_INFINITY);
 
+/** Empties partial requests if what is left of the totals holds them. If not, they stand, and come out of the totals. */
+function settlePartial(totals: readonly Reconciled[], partial: readonly Reconciled[]): void {
+  if (coversTokens(sumTokens(totals), sumTokens(partial))) for (const request of partial) request.tokens = NO_TOKENS;
+  else subtractTokens(totals, partial as readonly UsageObservation[]);
+}
+
 /** Sets the totals of one span of time against the requests in it. */
 function settle(
   growths: readonly Growth[],
@@ -148,7 +154,12 @@ function settle(
   const totals = growths.map(({ record }) => record);
   const requests: Reconciled[] = [];
   const asCounted: UsageObservation[] = [];
+  const partial: Reconciled[] = [];
   for (const request of inSpan.filter(({ source }) => !itemising.has(source))) {
+    if (rules.partial?.includes(request.source)) {
+      partial.push(request);
+      continue;
+    }
     const copies = withCopies(request) as [UsageObservation];
     const counted = rules.asCounted ? rules.asCounted(copies[0], reading, copies) : copies[0];
     if (!counted) continue;
@@ -166,6 +177,7 @@ function settle(
         Object.assign(total, NO_DOLLARS);
     }
   }
+  if (partial.length > 0) settlePartial(totals, partial);
   shareFacts(totals, itemising.size > 0 ? inSpan : requests);
   if (reading.untilMs === null) return;
   // A run's own requests take the labels of its log.
@@ -201,6 +213,25 @@ function remaindersOfSession(readings: readonly Reading[], requests: readonly Re
   return growths.map(({ record }) => record);
 }
 
+/** Each reading once, in the oldest session that has it. */
+function withoutForkCopies(readings: readonly Reading[], sessions: Sessions): Reading[] {
+  const startOf = ({ session }: Reading): number => sessions.factsOf(session)?.timeMs ?? Number.MAX_VALUE;
+  return mergeById(readings, (copies) => mergeCopies(copies, startOf));
+}
+
+/** Records under each session that has a copy of them. */
+function bySessionsOfCopies(records: readonly Reconciled[]): Map<string | null, Reconciled[]> {
+  const bySession = new Map<string | null, Reconciled[]>();
+  for (const record of records) {
+    obtain(bySession, record.session, () => []).push(record);
+    for (const { session } of record.copies) {
+      const own = obtain(bySession, session, () => []);
+      if (own.at(-1) !== record) own.push(record);
+    }
+  }
+  return bySession;
+}
+
 /**
  * A record for each reading that is not itemised, with what it holds beyond `requests`. That is often nothing. A request
  * is changed if a total knows its cost, its model or its time.
@@ -211,13 +242,28 @@ export function remaindersOf(
   sessions: Sessions,
   rules: TotalRules = {},
 ): Reconciled[] {
+  const byReach = groupBy(readings, ({ source }) => rules.overall?.includes(source) === true);
+  const remainders = remaindersAmong(byReach.get(false) ?? [], requests, sessions, rules);
+  const overall = byReach.get(true);
+  if (!overall) return remainders;
+  const counted = requests.concat(remainders.filter(({ tokens }) => totalTokens(tokens) > 0));
+  return remainders.concat(remaindersAmong(overall, counted, sessions, rules));
+}
+
+function remaindersAmong(
+  readings: readonly Reading[],
+  requests: readonly Reconciled[],
+  sessions: Sessions,
+  rules: TotalRules,
+): Reconciled[] {
   if (readings.every(({ itemised }) => itemised)) return [];
-  const totalled = groupBy(readings, ({ session }) => session);
+  const distinct = rules.copiedByForks ? withoutForkCopies(readings, sessions) : readings;
+  const totalled = groupBy(distinct, ({ session }) => session);
   const chainOf = (session: string | null): (string | null)[] =>
     rules.includeSubagents ? sessions.chainOf(session) : [session];
   const held = new Map([...totalled.keys()].map((session) => [session, [] as Reconciled[][]]));
-  for (const [session, own] of groupBy(requests, ({ session }) => session))
-    for (const holder of chainOf(session)) held.get(holder)?.push(own);
+  const bySession = rules.copiedByForks ? bySessionsOfCopies(requests) : groupBy(requests, ({ session }) => session);
+  for (const [session, own] of bySession) for (const holder of chainOf(session)) held.get(holder)?.push(own);
   // Subagents come first, since a parent's total holds what theirs add.
   const chains = [...totalled.keys()].map(chainOf).sort((a, b) => b.length - a.length);
   return chains.flatMap(([session = null, ...parents]) => {

@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { CONTRACT_VERSION } from "../src/parser.js";
+import { atMs, readerFor } from "../src/testing.js";
+
+/** Each line is an observation, and each outcome is the input by record. */
+async function inputs(totals, ...lines) {
+  const format = {
+    kind: "json",
+    name: "log",
+    fields: { kind: true, given: true },
+    recognise: ({ kind }) => kind !== undefined,
+    open: (sink) => ({ read: ({ kind, given }) => sink.observe(kind, given) }),
+  };
+  const parser = { contractVersion: CONTRACT_VERSION, harness: "x", rules: { totals }, formats: [format] };
+  const { records } = await readerFor(parser)({ log: lines });
+  return Object.fromEntries(records.map(({ id, session, tokens }) => [`${session} ${id.slice(2)}`, tokens.input]));
+}
+
+const line = (kind) => (id, input, more) => ({
+  kind,
+  given: { id, session: "s", timeMs: atMs(5), tokens: { input }, ...more },
+});
+const [usage, reading] = [line("usage"), line("reading")];
+const session = (id, second) => ({ kind: "session", given: { id, session: id, timeMs: atMs(second) } });
+
+test("a reading that a fork copied counts in the older session, less the requests that either has", async () => {
+  const fork = { session: "fork" };
+  const lines = [
+    session("s", 0),
+    session("fork", 9),
+    usage("u", 30),
+    usage("u", 30, fork),
+    reading("r", 100),
+    reading("r", 100, fork),
+  ];
+  expect(await inputs({ copiedByForks: true }, ...lines)).toEqual({ "fork u": 30, "s r": 70 });
+  expect(await inputs({}, ...lines)).toEqual({ "fork u": 30, "fork r": 70, "s r": 100 });
+});
+
+test("an overall total adds only what requests and other totals lack", async () => {
+  const lines = [usage("u", 30), reading("run", 100, { untilMs: atMs(6) }), reading("all", 120, { source: "file" })];
+  expect(await inputs({ overall: ["file"] }, ...lines)).toEqual({ "s u": 30, "s run": 70, "s all": 20 });
+});
+
+test("a total takes the place of partial requests only if it has room for them", async () => {
+  const lines = [usage("u", 30), usage("p", 20, { source: "part" })];
+  expect(await inputs({ partial: ["part"] }, ...lines, reading("r", 100))).toEqual({ "s u": 30, "s r": 70 });
+  expect(await inputs({ partial: ["part"] }, ...lines, reading("r", 40))).toEqual({ "s u": 30, "s p": 20 });
+});
