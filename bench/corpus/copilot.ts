@@ -77,7 +77,6 @@ export function copilotSession(home: Home, requests: number): void {
     ...{ sessionStartTime: startMs, modelMetrics, agentMetrics: { main: { modelMetrics } }, currentModel: model },
   });
   home.appendLines(`.copilot/session-state/${sessionId}/events.jsonl`, lines);
-  home.write(`.copilot/session-state/${sessionId}/workspace.yaml`, `id: ${sessionId}\ncwd: ${directory}\n`);
   fillDatabase(home.place(".copilot/session-store.db"), (database) => {
     database.exec(SCHEMA);
     database.run("insert into sessions values (?, ?, ?, ?, ?)", [sessionId, directory, branch, prompt, iso(startMs)]);
