@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { conformanceChecks, conforms } from "../packages/core/src/testing.js";
 import { databases as antigravity } from "../packages/parser-antigravity/test/databases.js";
 import { claude } from "../packages/parser-claude/src/index.js";
+import { databases as copilot } from "../packages/parser-copilot/test/databases.js";
 import { databases as opencode } from "../packages/parser-opencode/test/databases.js";
 import { filesUnder, folder, ROOT } from "./support/files.js";
 import { PARSERS, read } from "./support/library.js";
@@ -13,7 +14,7 @@ const { root, served } = writeAllHarnesses();
 const samplesOf = ({ harness }) => [join(root, harness), join(ROOT, "examples/logs", harness)];
 
 const testsOf = ({ harness }) => join(ROOT, `packages/parser-${harness}/test`);
-const DATABASES = { antigravity: folder(antigravity()), opencode: folder(opencode()) };
+const DATABASES = { antigravity: folder(antigravity()), opencode: folder(opencode()), copilot: folder(copilot()) };
 /** Each parser's own tests run the kit on these. */
 const ownSamplesOf = (parser) => [join(testsOf(parser), "samples"), DATABASES[parser.harness] ?? []].flat();
 
@@ -40,7 +41,7 @@ describe.each(PARSERS)("$harness", (parser) => {
   });
 });
 
-test("one folder of all seven needs no flag", async () => {
+test("one folder of every harness needs no flag", async () => {
   const { by, problems } = await read(root);
   expect([by("harness"), problems]).toEqual([served, []]);
 });

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { databases as antigravityDatabases } from "../../packages/parser-antigravity/test/databases.js";
+import { databases as copilotDatabases } from "../../packages/parser-copilot/test/databases.js";
 import { databases as opencodeDatabases } from "../../packages/parser-opencode/test/databases.js";
 import { PARSERS } from "./library.js";
 
@@ -13,7 +14,11 @@ export interface Sample {
   logs: Logs;
 }
 
-const DATABASES: Record<string, () => Logs> = { antigravity: antigravityDatabases, opencode: opencodeDatabases };
+const DATABASES: Record<string, () => Logs> = {
+  antigravity: antigravityDatabases,
+  opencode: opencodeDatabases,
+  copilot: copilotDatabases,
+};
 
 export function samplesOf(harness: string): Sample[] {
   const root = join(import.meta.dirname, "../../packages", `parser-${harness}`, "test/samples");
@@ -92,6 +97,12 @@ const FRAMINGS: Framing[] = [
       !/^\{"type":"(?:agent_end|agent_settled|compaction_end)"/.test(lines.at(-1) ?? ""),
     captured: true,
   },
+  captured(/^\{"type":"user\.message"/, /"type":"result"/),
+  store(
+    /"type":"session\.start"/,
+    /"session\.compaction_start"|"outputTokens":\d+\},"id":"assistant/,
+    /"session\.(?:compaction_complete|shutdown)"/,
+  ),
   // Claude's and Antigravity's transcripts may start at any line: a fork's does, and so does one that was pruned.
   store(/^\{/, /"stop_reason":null/, /"stop_reason":"/),
 ];

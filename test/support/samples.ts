@@ -6,6 +6,7 @@ import * as antigravity from "../../packages/parser-antigravity/test/lines.js";
 import * as claude from "../../packages/parser-claude/test/lines.js";
 import * as cline from "../../packages/parser-cline/test/lines.js";
 import * as codex from "../../packages/parser-codex/test/lines.js";
+import * as copilot from "../../packages/parser-copilot/test/lines.js";
 import * as cursor from "../../packages/parser-cursor/test/lines.js";
 import * as droid from "../../packages/parser-droid/test/lines.js";
 import * as gemini from "../../packages/parser-gemini/test/lines.js";
@@ -65,6 +66,8 @@ export const LINE_LOGS = {
   "pi session": pi.session("p1", [pi.prompt(1), pi.reply(2, A), pi.reply(3, B)]),
   "pi stdout": pi.run("p2", [pi.prompt(11), pi.reply(12, A), pi.reply(13, B)]),
   "droid stdout": [...droid.run(droid.uuid(101), A), ...droid.run(droid.uuid(102), B)],
+  "copilot events": [copilot.start("c"), ...copilot.request(1, A), ...copilot.request(2, B), copilot.shutdown(3, BOTH)],
+  "copilot spans": [copilot.span("o", 11, A), copilot.span("o", 12, B)],
 };
 
 /** The same as whole documents. */
@@ -81,6 +84,7 @@ export const DOCUMENTS = {
 
   "droid settings": droid.settings(BOTH),
   "droid result": droid.result(droid.uuid(103), BOTH),
+  "copilot usage file": copilot.usageFile(BOTH, { started: 20 }),
 };
 
 const others = () => ({

@@ -1,7 +1,7 @@
-import { type Coverage, type Problem, type ReadOptions, usualPlaces } from "@tollbook/core";
+import type { Coverage, Problem, ReadOptions } from "@tollbook/core";
 import type { Flags } from "../flags.js";
 import { warn } from "./streams.js";
-import { counted } from "./text.js";
+import { counted, someOf } from "./text.js";
 
 const PROBLEMS_PRINTED = 20;
 
@@ -31,8 +31,8 @@ export const foundNothing = ({ files }: Pick<Coverage, "files">): boolean => fil
 
 /** Says where tollbook looked, and what to try. */
 export function warnOfNoLogs(paths: readonly string[], { parsers }: Pick<ReadOptions, "parsers">): void {
-  warn("No agent logs were found. tollbook looked in:");
-  for (const place of paths.length > 0 ? paths : usualPlaces(parsers)) warn(`  ${place}`);
+  const places = paths.length > 0 ? someOf(paths, 5) : `the usual places of ${parsers.length} harnesses`;
+  warn(`No agent logs were found in ${places}.`);
   warn(
     paths.length > 0
       ? "`tollbook doctor PATH` lists the files that it ignored there."
