@@ -7,6 +7,22 @@ import { FileSink } from "./sink.js";
 
 /** So many values may go by before a surer format can no longer take over the start of a file. */
 const PROVISIONAL_VALUES = 64;
+/** So many values of a log are kept for a format that may open with them. */
+const OPENING_VALUES = 1024;
+
+interface HeldValue {
+  value: object;
+  line: number;
+}
+
+/** The first values of a log, while they may yet prove to be another format's. */
+interface Opening {
+  /** Those that may open with all of the values. */
+  formats: readonly JsonFormat[];
+  values: HeldValue[];
+  /** Undoes their reading, if a format has read them. */
+  withdraw?: () => void;
+}
 
 export interface OpenFormat extends ParserFormat<JsonFormat> {
   reader: JsonReader;
@@ -26,7 +42,8 @@ export class JsonReaders {
   readonly #imitations = new Map<JsonFormat, Set<unknown>>();
   #sink: Sink;
   /** The file's first values, while all claims on them are only plausible. */
-  #provisional: { value: object; line: number }[] | undefined = [];
+  #provisional: HeldValue[] | undefined = [];
+  #opening: Opening | undefined;
 
   constructor(scan: ScanBuilder) {
     this.#scan = scan;
@@ -96,6 +113,8 @@ export class JsonReaders {
   take(value: object, winner: Claimed<JsonFormat> | undefined, beforeReading?: () => void): void {
     this.offered++;
     if (!winner) {
+      this.#opening ??= this.#openingAt(value);
+      if (this.#opening?.formats.some((format) => format.mayOpenWith?.(value))) this.#extend(this.#opening, value);
       if (this.current?.reader.readOther) this.#guarded(() => this.current?.reader.readOther?.(value));
       return;
     }
@@ -112,6 +131,7 @@ export class JsonReaders {
 
   /** Gives a value to the current reader. */
   read(value: object): void {
+    if (this.#opening) this.#extend(this.#opening, value);
     try {
       this.current?.reader.read(value);
     } catch (error) {
@@ -123,10 +143,13 @@ export class JsonReaders {
   enter({ by, claim }: Claimed<JsonFormat>, value: object): void {
     const certain = rankOf(claim) === RANK.certain;
     const mayTakeOver = !this.current || (certain && by.format !== this.current.format);
-    const takenOver = mayTakeOver ? this.#provisionalFor(by.format, value) : [];
-    if (takenOver.length > 0) this.#startAgain();
+    const opening = certain && this.#opening?.formats.includes(by.format) ? this.#opening : undefined;
+    const takenOver = opening?.values ?? (mayTakeOver ? this.#provisionalFor(by.format, value) : []);
+    if (opening) opening.withdraw?.();
+    else if (takenOver.length > 0) this.#startAgain();
     if (by.format !== this.current?.format) {
       this.pause();
+      this.#opening = takenOver.length > 0 ? undefined : this.#openingAt(value, by.format);
       this.#scan.batcher.enter(by.origin);
       this.#scan.claim(by.origin.harness);
       this.current = this.#opened.find(({ format }) => format === by.format) ?? this.#open(by);
@@ -152,8 +175,29 @@ export class JsonReaders {
       this.#provisional = undefined;
   }
 
+  /** An opening that starts with a value, if a format other than the one about to read it may open so. */
+  #openingAt(value: object, reading?: JsonFormat): Opening | undefined {
+    let formats: JsonFormat[] | undefined;
+    for (const { format } of this.#formats)
+      if (format !== reading && format.mayOpenWith?.(value)) formats = [...(formats ?? []), format];
+    if (!formats || !reading) return formats && { formats, values: [] };
+    const [forget, opened] = [this.#scan.checkpoint(), this.#opened.length];
+    const withdraw = (): void => {
+      forget();
+      this.#opened.length = opened;
+      this.current = undefined;
+    };
+    return { formats, values: [], withdraw };
+  }
+
+  #extend(opening: Opening, value: object): void {
+    opening.formats = opening.formats.filter((format) => format.mayOpenWith?.(value));
+    if (opening.formats.length === 0 || opening.values.push({ value, line: this.#scan.line }) > OPENING_VALUES)
+      this.#opening = undefined;
+  }
+
   /** The values so far, if they and `value` are one log: both formats find them all plausible. */
-  #provisionalFor(surer: JsonFormat, value: object): { value: object; line: number }[] {
+  #provisionalFor(surer: JsonFormat, value: object): HeldValue[] {
     const earlier = this.#provisional ?? [];
     const accepts = (format: JsonFormat, each: object): boolean =>
       rankOf(format.recognise(each, this.#sink.path, false)) > RANK.no;
