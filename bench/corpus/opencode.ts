@@ -65,7 +65,12 @@ export function opencodeSession(home: Home, requests: number): void {
         },
         ...{ ...model, time: { created, completed: session.tick() }, finish: "tool-calls" },
       };
-      addMessage(data, created, { type: "tool", state: { output: prose.text(1000) } });
+      addMessage(data, created, {
+        type: "tool",
+        callID: `call_${position}`,
+        tool: "read",
+        state: { output: prose.text(1000) },
+      });
     }
   });
 }

@@ -48,6 +48,10 @@ export type Session = Picked<typeof SESSION>;
 export const reportedUsd = (cost: unknown): number | null =>
   typeof cost === "number" && cost < 0 ? null : amount(cost) || null;
 
+/** The sum of some steps' costs. It is 0, and so no figure, if there are none or one has no price. */
+export const costOfSteps = (costs: readonly unknown[] = []): number =>
+  costs.every(reportedUsd) ? (costs as number[]).reduce((sum, cost) => sum + cost, 0) : 0;
+
 /** Outside a repository, the root is `/`. */
 export const projectOf = (root: unknown): string | null => lastName(text(root) ?? "");
 

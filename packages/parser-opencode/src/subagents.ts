@@ -14,6 +14,9 @@ export const toolsIn = (parts: readonly (Picked<typeof TOOL_CALL> | null)[]): st
 
 const SUBAGENT_TOOLS = ["task", "subagent"];
 
+export const startsSubagent = (tools: readonly string[] | undefined): boolean =>
+  tools?.some((name) => SUBAGENT_TOOLS.includes(name)) === true;
+
 /** A subagent is a child session, which its parent's stdout and export leave out. */
 export function observeSubagent(
   sink: Sink,
