@@ -297,6 +297,10 @@ importers:
       '@tollbook/parser-opencode':
         specifier: workspace:^
         version: link:../parser-opencode
+    devDependencies:
+      '@tollbook/sqlite':
+        specifier: workspace:^
+        version: link:../sqlite
 
   packages/parser-opencode:
     dependencies:

@@ -55,9 +55,16 @@ export class Batcher {
     return this.#batches.concat([...this.#writers.values()].flatMap((writer) => writer.soFar() ?? []));
   }
 
-  clear(): void {
+  /** Closes the open batches, and gives the number of all so far. */
+  close(): number {
     this.#flush();
-    this.#batches.length = 0;
+    return this.#batches.length;
+  }
+
+  /** Drops all but the first `kept` batches. */
+  clear(kept = 0): void {
+    this.#flush();
+    this.#batches.length = kept;
   }
 
   #writerFor(key: unknown): BatchWriter {

@@ -90,6 +90,12 @@ export interface JsonFormat<F extends Fields = Fields> {
    * has the lines before this one, and was certain of one of them.
    */
   recognise(value: Picked<F>, path: string, ongoing: boolean): Claim;
+  /**
+   * For a log whose first lines are just like another format's: whether a value may be such a line. Once `recognise`
+   * is certain of a later one, the format is given them, and what the other made of them is withdrawn.
+   * They hold only the fields that the other format declares.
+   */
+  mayOpenWith?(value: Picked<F>): boolean;
   imitations?: Imitations<F>;
   open(sink: Sink): JsonReader<F>;
 }

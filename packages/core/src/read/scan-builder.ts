@@ -63,6 +63,16 @@ export class ScanBuilder {
     this.#tie = undefined;
   }
 
+  /** Gives a function that forgets what is observed from now on. What is lost meanwhile stays lost. */
+  checkpoint(): () => void {
+    if (!this.claimed) return () => this.startAgain();
+    const [batches, harnesses] = [this.batcher.close(), [...this.#harnesses]];
+    return () => {
+      this.batcher.clear(batches);
+      for (const harness of this.#harnesses) if (!harnesses.includes(harness)) this.#harnesses.delete(harness);
+    };
+  }
+
   /** The first of some sorted claims. If another parser is as sure, that is an error, and neither wins. */
   surest<F extends Format>(claims: readonly Claimed<F>[], mayBeSettled = false): Claimed<F> | undefined {
     const [first] = claims;
