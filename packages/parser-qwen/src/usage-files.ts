@@ -49,6 +49,9 @@ export const runRecord = jsonFormat({
       if (runScoped !== true) return;
       const [session, directory, sinceMs, timeMs] = [text(sessionId), text(project), time(startTime), time(timestamp)];
       sink.observe("session", { id: `${session}`, session, directory, timeMs });
+      // A record is a run of its own, so its total cannot make up for a lost line before it.
+      for (const kind of ["start", "finish"] as const)
+        sink.observe(kind, { id: `${session}:${sinceMs}`, session, timeMs });
       for (const [model, counts] of entries(models)) {
         const [id, tokens] = [`${session}:${sinceMs}:${timeMs}:${model}`, tokensIn(counts)];
         if (!tokens) sink.drift(session);

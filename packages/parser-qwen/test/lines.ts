@@ -39,7 +39,8 @@ export const system = (uuid, second, subtype, systemPayload, more = {}) => ({
   systemPayload,
 });
 
-const event = (uuid, second, uiEvent, more) => system(uuid, second, "ui_telemetry", { uiEvent }, more);
+const event = (uuid, second, uiEvent, more) =>
+  system(uuid, second, "ui_telemetry", { uiEvent }, { ...more, agent: null });
 
 export const lifecycle = (id, phase, second = 1, more = {}) =>
   event(

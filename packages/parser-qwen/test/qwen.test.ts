@@ -115,6 +115,10 @@ describe("the store", () => {
     expect((await read({ telemetry, runs: [runRecord(sum(B, MEMORY), 20, 29)] })).counts).toEqual(sum(A, B, MEMORY));
   });
 
+  test("a torn record is a gap, although the next one is whole", async () => {
+    expect(await spent({ runs: `{\n${JSON.stringify(runRecord(B, 20, 29))}\n` })).toEqual([B, "gap"]);
+  });
+
   test("a record that is not one run's adds nothing", async () => {
     const { counts, codes } = await read({ chat: [reply("a", A)], runs: [{ ...runRecord(B), runScoped: undefined }] });
     expect([counts, codes]).toEqual([A, []]);
