@@ -6,6 +6,7 @@ import { databases as antigravity } from "../packages/parser-antigravity/test/da
 import { claude } from "../packages/parser-claude/src/index.js";
 import { databases as copilot } from "../packages/parser-copilot/test/databases.js";
 import { databases as opencode } from "../packages/parser-opencode/test/databases.js";
+import { databases as kilo } from "../packages/parser-kilo/test/databases.js";
 import { filesUnder, folder, ROOT } from "./support/files.js";
 import { PARSERS, read } from "./support/library.js";
 import { writeAllHarnesses } from "./support/samples.js";
@@ -14,7 +15,7 @@ const { root, served } = writeAllHarnesses();
 const samplesOf = ({ harness }) => [join(root, harness), join(ROOT, "examples/logs", harness)];
 
 const testsOf = ({ harness }) => join(ROOT, `packages/parser-${harness}/test`);
-const DATABASES = { antigravity: folder(antigravity()), opencode: folder(opencode()), copilot: folder(copilot()) };
+const DATABASES = { antigravity: folder(antigravity()), opencode: folder(opencode()), copilot: folder(copilot()), kilo: folder(kilo()) };
 /** Each parser's own tests run the kit on these. */
 const ownSamplesOf = (parser) => [join(testsOf(parser), "samples"), DATABASES[parser.harness] ?? []].flat();
 
@@ -23,7 +24,8 @@ describe.each(PARSERS)("$harness", (parser) => {
     ...samplesOf(other),
     ...ownSamplesOf(other),
   ]);
-  for (const { name, run } of conformanceChecks({ parser, samples: samplesOf(parser), foreign, runs: 100 }))
+  const outrankedBy = PARSERS.filter(({ harness }) => parser.harness === "opencode" && harness === "kilo");
+  for (const { name, run } of conformanceChecks({ parser, samples: samplesOf(parser), foreign, outrankedBy, runs: 100 }))
     test(name, run);
 
   test("has an expected file for each of its own samples", () => {

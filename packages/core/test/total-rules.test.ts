@@ -37,11 +37,6 @@ test("a reading that a fork copied counts in the older session, less the request
   expect(await inputs({}, ...lines)).toEqual({ "fork u": 30, "fork r": 70, "s r": 100 });
 });
 
-test("an overall total adds only what requests and other totals lack", async () => {
-  const lines = [usage("u", 30), reading("run", 100, { untilMs: atMs(6) }), reading("all", 120, { source: "file" })];
-  expect(await inputs({ overall: ["file"] }, ...lines)).toEqual({ "s u": 30, "s run": 70, "s all": 20 });
-});
-
 test("a total takes the place of partial requests only if it has room for them", async () => {
   const lines = [usage("u", 30), usage("p", 20, { source: "part" })];
   expect(await inputs({ partial: ["part"] }, ...lines, reading("r", 100))).toEqual({ "s u": 30, "s r": 70 });

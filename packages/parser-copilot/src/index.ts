@@ -37,7 +37,7 @@ export const copilot: Parser = {
     forkCopies: "same-id",
     totals: {
       copiedByForks: true,
-      overall: [usageFile.name],
+      wholeSession: [usageFile.name],
       partial: [MESSAGES, STDOUT],
       // A total has a compaction's credits, and not its tokens.
       asCounted: (request, _, copies) =>

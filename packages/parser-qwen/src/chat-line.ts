@@ -1,7 +1,7 @@
 import { type Observed, type Picked, text, time } from "@tollbook/core/parser";
 
 /** The source of the requests that telemetry lines hold, in whichever file they are. */
-export const TELEMETRY = "telemetry";
+export const UI_TELEMETRY = "ui telemetry";
 
 const EVENT = {
   "event.name": true,

@@ -14,7 +14,7 @@ import {
   time,
   withTool,
 } from "@tollbook/core/parser";
-import { type Event, FIELDS, type Line, requestOn, sessionOf, TELEMETRY } from "./chat-line.js";
+import { type Event, FIELDS, type Line, requestOn, sessionOf, UI_TELEMETRY } from "./chat-line.js";
 import { SESSION_TOTAL } from "./stdout.js";
 import { tokensOf } from "./tokens.js";
 
@@ -47,9 +47,9 @@ class ChatReader implements JsonReader<typeof FIELDS> {
 
   pause(): void {
     for (const [id, line] of this.#started) {
-      const { session, timeMs, directory, branch } = requestOn(line, id, TELEMETRY);
+      const { session, timeMs, directory, branch } = requestOn(line, id, UI_TELEMETRY);
       const model = text(line.systemPayload?.uiEvent?.model);
-      this.#sink.observe("start", { id, session, timeMs, directory, branch, model, response: true, source: TELEMETRY });
+      this.#sink.observe("start", { id, session, timeMs, directory, branch, model, response: true, source: UI_TELEMETRY });
     }
     this.#started.clear();
   }
@@ -64,7 +64,7 @@ class ChatReader implements JsonReader<typeof FIELDS> {
 
   #readResponse(line: Line, event: Event): void {
     const { input_token_count: prompt, cached_content_token_count: cached, output_token_count: output } = event;
-    const request = requestOn(line, event.execution_id ?? line.uuid, TELEMETRY);
+    const request = requestOn(line, event.execution_id ?? line.uuid, UI_TELEMETRY);
     request.tokens = tokensOf(prompt, cached, output, event.thoughts_token_count, event.total_token_count);
     request.model = text(event.model);
     request.agentType = text(event.subagent_name);

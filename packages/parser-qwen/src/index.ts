@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { CONTRACT_VERSION, isObject, type Parser, text } from "@tollbook/core/parser";
 import { chat } from "./chat.js";
-import { TELEMETRY } from "./chat-line.js";
+import { UI_TELEMETRY } from "./chat-line.js";
 import { stdout } from "./stdout.js";
 import { runRecord, usageLedger } from "./usage-files.js";
 
@@ -31,15 +31,15 @@ export const qwen: Parser = {
   // `account.json` holds secrets too, but a saved export could have that name, so it is known by its folder.
   passOver: /qwen[^/]*\/account\.json$/i,
   rules: {
-    sources: [TELEMETRY, chat.name, usageLedger.name, stdout.name],
+    sources: [UI_TELEMETRY, chat.name, usageLedger.name, stdout.name],
     pairs: [
       { same: ["session", "input", "cacheRead", "output"] },
       // Stdout has no count of thoughts, so its output can differ.
       { same: ["session", "input", "cacheRead"], source: stdout.name },
     ],
-    countSubagents: [TELEMETRY, usageLedger.name, runRecord.name, stdout.name],
+    countSubagents: [UI_TELEMETRY, usageLedger.name, runRecord.name, stdout.name],
     totals: { wholeSession: [stdout.name] },
-    runs: { unfinished: "lower-bound", idsPerFile: true, coveredBy: { [chat.name]: [TELEMETRY, usageLedger.name] } },
+    runs: { unfinished: "lower-bound", idsPerFile: true, coveredBy: { [chat.name]: [UI_TELEMETRY, usageLedger.name] } },
   },
   async titleOf(session, path, search) {
     const own = path.replace(/subagents([\\/])[^\\/]+[\\/][^\\/]+$/, (_, slash) => `chats${slash}${session}.jsonl`);

@@ -87,7 +87,7 @@ export interface JsonFormat<F extends Fields = Fields> {
   standsAlone?: boolean;
   /**
    * Asked of every line, so that one stream can hold several logs. `ongoing` says that the format
-   * has the lines before this one, and was certain of one of them.
+   * has the lines before this one, and was certain of one of them. With `imitations`, that one is of the same log.
    */
   recognise(value: Picked<F>, path: string, ongoing: boolean): Claim;
   /**

@@ -35,8 +35,11 @@ export interface TotalRules {
    * it, and a total is set against all that its session has a copy of.
    */
   copiedByForks?: boolean;
-  /** Sources whose totals also hold what the session's other totals count, as a session's holds its runs'. */
-  overall?: readonly string[];
+  /**
+   * Sources whose totals count the whole session, and so hold what the other sources' totals count. A request
+   * that only such a source has comes out of any of those totals, whatever its time.
+   */
+  wholeSession?: readonly string[];
   /** Sources that log only some of a request's counts. A total that has room for those requests takes their place. */
   partial?: readonly string[];
   /**

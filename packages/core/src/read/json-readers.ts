@@ -28,7 +28,12 @@ export interface OpenFormat extends ParserFormat<JsonFormat> {
   reader: JsonReader;
   /** It was certain of one of the values since it took the file. */
   certain: boolean;
+  /** The logs that it was certain of, if it has imitations. Another log in the same file may be one of those. */
+  ownLogs: Set<unknown>;
 }
+
+const isOngoing = ({ format, certain, ownLogs }: OpenFormat, value: object): boolean =>
+  certain && (!format.imitations || ownLogs.has(format.imitations.logOf(value)));
 
 /** Hands each JSON value of one file to the reader of the format that is surest of it. */
 export class JsonReaders {
@@ -61,9 +66,10 @@ export class JsonReaders {
     const { current } = this;
     if (!current || current.format.standsAlone) return false;
     if (this.#imitations.size > 0 && this.#imitates(current.format, value)) return false;
-    const claim = current.format.recognise(value, this.#sink.path, current.certain);
+    const claim = current.format.recognise(value, this.#sink.path, isOngoing(current, value));
     if (claim !== true && claim !== "certain") return false;
     current.certain = true;
+    if (current.format.imitations) current.ownLogs.add(current.format.imitations.logOf(value));
     this.#provisional = undefined;
     return true;
   }
@@ -98,7 +104,7 @@ export class JsonReaders {
       (format) =>
         (this.offered === 0 || !format.standsAlone) &&
         !this.#imitates(format, value) &&
-        format.recognise(value, path, format === current?.format && current.certain),
+        format.recognise(value, path, format === current?.format && isOngoing(current, value)),
     );
     const best = rankOf(claims[0]?.claim ?? "no");
     const kept = claims.find(({ by, claim }) => by.format === current?.format && rankOf(claim) === best);
@@ -156,6 +162,7 @@ export class JsonReaders {
       this.current.certain = false;
     }
     this.current.certain ||= certain;
+    if (certain && by.format.imitations) this.current.ownLogs.add(by.format.imitations.logOf(value));
     const { line } = this.#scan;
     for (const earlier of takenOver) {
       this.#scan.line = earlier.line;
@@ -213,7 +220,7 @@ export class JsonReaders {
   }
 
   #open({ origin, format }: ParserFormat<JsonFormat>): OpenFormat {
-    const open = { origin, format, reader: format.open(this.#sink), certain: false };
+    const open = { origin, format, reader: format.open(this.#sink), certain: false, ownLogs: new Set() };
     this.#opened.push(open);
     return open;
   }

@@ -12,7 +12,7 @@ import { hasEndedSince, uncoveredRuns, unmeasuredRuns } from "./runs.js";
 import { ofKind, properNames, renamed, Sessions } from "./sessions.js";
 import { withSettled } from "./settled.js";
 import { withoutCountedSubagents } from "./subagents.js";
-import { remaindersOf } from "./totals.js";
+import { nestedRemaindersOf } from "./whole-session.js";
 
 /** A family's records, and what became of the observations that are in none. */
 export interface Reconciliation {
@@ -60,7 +60,7 @@ function byRules({ usages, others }: Sorted, sessions: Sessions, rules: Rules, w
     if (rules.forkCopies === "new-id" && merger.isForkCopy(request)) forkCopies.add(record);
   }
   // A fork's running total can hold its copies, so they are left out only afterwards.
-  const remainders = remaindersOf(ofKind(others, "reading"), requests, sessions, rules.totals);
+  const remainders = nestedRemaindersOf(ofKind(others, "reading"), requests, sessions, rules.totals);
   const records: Reconciled[] = [];
   const covered: Reconciled[] = [];
   for (const record of requests.concat(remainders)) {

@@ -74,7 +74,7 @@ function growthsOf(readings: readonly Reading[], itemised: Reading | undefined, 
 }
 
 /** Takes requests out of the totals for their model. Those of a model that no total names come out of any. */
-function subtractTokens(totals: readonly Reconciled[], requests: readonly UsageObservation[]): void {
+export function subtractTokens(totals: readonly Reconciled[], requests: readonly UsageObservation[]): void {
   const models = new Set(totals.map(({ model }) => model));
   const byModel = [...groupBy(requests, ({ model }) => (models.has(model) ? model : undefined))];
   for (const [model, ofModel] of byModel.sort(([a], [b]) => Number(a === undefined) - Number(b === undefined))) {
@@ -237,20 +237,6 @@ function bySessionsOfCopies(records: readonly Reconciled[]): Map<string | null, 
  * is changed if a total knows its cost, its model or its time.
  */
 export function remaindersOf(
-  readings: readonly Reading[],
-  requests: readonly Reconciled[],
-  sessions: Sessions,
-  rules: TotalRules = {},
-): Reconciled[] {
-  const byReach = groupBy(readings, ({ source }) => rules.overall?.includes(source) === true);
-  const remainders = remaindersAmong(byReach.get(false) ?? [], requests, sessions, rules);
-  const overall = byReach.get(true);
-  if (!overall) return remainders;
-  const counted = requests.concat(remainders.filter(({ tokens }) => totalTokens(tokens) > 0));
-  return remainders.concat(remaindersAmong(overall, counted, sessions, rules));
-}
-
-function remaindersAmong(
   readings: readonly Reading[],
   requests: readonly Reconciled[],
   sessions: Sessions,

@@ -46,8 +46,9 @@ export async function leavesOthers({ options, parsers }: Subject): Promise<void>
     bytes: Buffer.from(text),
   }));
   const { samples, expectedFiles } = await loadSamples(options.foreign ?? []);
+  const withForks = [...parsers, ...(options.outrankedBy ?? [])];
   for (const sample of [...strangers, ...samples, ...expectedFiles]) {
-    const { status } = await scanned(sample, parsers);
-    if (status !== "ignored") throw new Failure(sample.path, `it should not be recognised, but is ${status}`);
+    const { status, harnesses } = await scanned(sample, withForks);
+    if (status === "failed" || harnesses.includes(options.parser.harness)) throw new Failure(sample.path, `it should not be recognised, but is ${status}`);
   }
 }

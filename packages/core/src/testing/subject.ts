@@ -11,6 +11,8 @@ export interface ConformanceOptions {
   samples: readonly string[];
   /** Other harnesses' logs, which the parser must leave alone. */
   foreign?: readonly string[];
+  /** The parsers of forks, whose logs this one finds plausible. A foreign log that goes to one of them passes. */
+  outrankedBy?: readonly Parser[];
   /** Rewrites the expected files that no longer match, and fills empty ones. Default: false. */
   updateExpected?: boolean;
   /** Default: 1. */
