@@ -57,6 +57,7 @@ export type { Report, ReportOptions } from "./query/report.js";
 export { selectsAll, type Where } from "./query/selection.js";
 export type { SessionRow, SessionsReport } from "./query/sessions.js";
 export type { Summary, Unpriced } from "./query/tally.js";
+export { joinedScan, partsOf } from "./read/parts.js";
 export { failedScan, type Log, type LogSet, type Scan } from "./read/scan.js";
 export { scanFile, scanFiles } from "./read/scan-log.js";
 export { withTitles } from "./read/titles.js";

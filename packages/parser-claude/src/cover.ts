@@ -51,7 +51,7 @@ function isAfter(
   readings: readonly Reading[],
   intervalOf: (request: Reconciled) => number,
 ): boolean {
-  const last = readings.at(-1) as Reading;
+  const last = readings[readings.length - 1] as Reading;
   return request.file === last.file && request.line > last.line && intervalOf(request) === readings.length;
 }
 

@@ -6,7 +6,8 @@ import { tokensOf, type Usage } from "./usage.js";
 type Passes = Usage["iterations"];
 
 /** Whether a request is a pass that the counter may leave out. */
-export const isUnservedPass = ({ id }: { id: string }): boolean => /:(?:declined|compaction)-\d/.test(id);
+export const isUnservedPass = ({ id }: { id: string }): boolean =>
+  id.includes(":") && /:(?:declined|compaction)-\d/.test(id);
 
 /** The id of the response that a request is a pass of, if it is one. */
 export const responseOfPass = (id: string): string | undefined =>

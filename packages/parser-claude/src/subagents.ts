@@ -3,7 +3,11 @@ import { groupBy, NO_TOKENS, type Reconciled, reconciled } from "@tollbook/core/
 import { SIDECHAIN } from "./response.js";
 import { startsSubagent } from "./tool-calls.js";
 
-export const callsSubagent = ({ tools }: Reconciled): boolean => tools.some(startsSubagent);
+/** It is asked of every request, and `some` would be a call for each tool. */
+export function callsSubagent({ tools }: Reconciled): boolean {
+  for (let at = 0; at < tools.length; at++) if (startsSubagent(tools[at])) return true;
+  return false;
+}
 
 const inOrder = (a: Reconciled, b: Reconciled): number =>
   a.timeMs - b.timeMs || a.line - b.line || (a.id < b.id ? -1 : 1);

@@ -167,5 +167,7 @@ export const transcript = jsonFormat({
   name: "transcript",
   fields: FIELDS,
   recognise,
+  // A conversation opens so, and so does what follows a compaction.
+  startsAfresh: /^\{"parentUuid":null,/,
   open: (sink) => new TranscriptReader(sink),
 });

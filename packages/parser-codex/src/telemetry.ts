@@ -7,10 +7,16 @@ export const telemetry = telemetryFormat({
   sessionAttribute: "conversation.id",
   repeats: ["codex.turn.token_usage", "handle_responses"],
   privateAttributes: ["content"],
-  open(sink) {
-    const providers = new Map<string | null, string | undefined>();
-    return ({ name, timeMs, attribute }, session) => {
-      if (name === "codex.conversation_starts") providers.set(session, text(attribute("provider_name"))?.toLowerCase());
+  open:
+    (sink) =>
+    ({ name, timeMs, attribute }, session) => {
+      if (name === "codex.conversation_starts" && session !== null)
+        sink.observe("session", {
+          id: session,
+          session,
+          provider: text(attribute("provider_name"))?.toLowerCase(),
+          timeMs,
+        });
       const subagent = name === "codex.agent_communication" && text(attribute("receiver_thread_id"));
       if (subagent && attribute("kind") === "spawn") {
         const parent = text(attribute("sender_thread_id"));
@@ -34,11 +40,9 @@ export const telemetry = telemetryFormat({
         session,
         timeMs,
         model: text(attribute("model")),
-        provider: providers.get(session),
         tokens,
         serviceTier: tierOf(attribute("service_tier")),
         effort: text(attribute("model_reasoning_effort")),
       });
-    };
-  },
+    },
 });

@@ -6,8 +6,8 @@ export interface Job {
   modifiedMs: Float64Array;
   /** 1 for a file in a harness's own folder. */
   inUsualPlace: Uint8Array;
-  /** By index, for the few that come of archives. */
-  fromArchives: Map<number, Pick<FoundFile, "member" | "fault">>;
+  /** By index, for the few that are parts of a file or come of archives. */
+  unusual: Map<number, Pick<FoundFile, "member" | "fault" | "part">>;
   /** One search asks the same of every file. */
   attributes: FoundFile["file"]["attributes"];
   /** Where workers make their temporary folders, for the main thread to remove if it is interrupted. */
@@ -30,7 +30,7 @@ const SMALL_FILES_FIRST = 16;
 export type Result = [index: number, scan: Scan];
 
 export async function work(
-  { paths, modifiedMs, inUsualPlace, fromArchives, attributes, growing, brief, sizeBytes, taken }: Job,
+  { paths, modifiedMs, inUsualPlace, unusual, attributes, growing, brief, sizeBytes, taken }: Job,
   parsers: readonly Parser[],
   deliver: (result: Result) => void,
 ): Promise<void> {
@@ -44,10 +44,10 @@ export async function work(
       brief,
       inUsualPlace: inUsualPlace[index] === 1,
       file: { attributes },
-      ...fromArchives.get(index),
+      ...unusual.get(index),
     };
     const scan = await scanFile(input, parsers);
-    const isWanted = sizeBytes && scan.status !== "ignored";
+    const isWanted = sizeBytes && !input.part && scan.status !== "ignored";
     deliver([
       index,
       isWanted ? { ...scan, fingerprint: fingerprintOf(bytesPathOf(input), sizeBytes[index] as number) } : scan,

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { type FoundFile, type Parser, type Scan, scanFiles, TollbookError } from "@tollbook/core";
+import { type FoundFile, joinedScan, type Parser, partsOf, type Scan, scanFiles, TollbookError } from "@tollbook/core";
 import { Progress } from "../output/progress.js";
 import { type Job, type Result, work } from "./job.js";
 import { temporaryRoot } from "./temporary-root.js";
@@ -9,6 +9,7 @@ import { tuneV8AsUsual } from "./tuning.js";
 const MIB = 1 << 20;
 /** A worker takes about as long to start and warm up as reading this much. */
 const BYTES_PER_THREAD = 24 * MIB;
+const SMALLEST_PART_BYTES = 64 * MIB;
 const BRIEF_BYTES = 16 * MIB;
 /** Opening and recognising a file takes about as long as reading this much. */
 const FILE_OVERHEAD_BYTES = 48 << 10;
@@ -56,10 +57,20 @@ export class Pool {
   }
 
   async scan(files: readonly FoundFile[], isForLedger: boolean): Promise<Scan[]> {
+    const onDisk = files.filter((found) => found.onDisk);
+    const totalBytes = onDisk.reduce((sum, found) => sum + weightOf(found), 0);
+    const threads = this.#threadsFor(totalBytes);
+    const partBytes = threads > 1 ? Math.max(SMALLEST_PART_BYTES, totalBytes / threads) : Number.POSITIVE_INFINITY;
+    const cut = new Map(
+      onDisk
+        .filter(({ sizeBytes }) => sizeBytes > partBytes)
+        .map((found) => [found, partsOf(found, this.#parsers, partBytes)]),
+    );
     // Largest first, so that the threads finish together.
-    const shared = files.filter(({ onDisk }) => onDisk).sort((a, b) => b.sizeBytes - a.sizeBytes);
-    const totalBytes = shared.reduce((sum, found) => sum + weightOf(found), 0);
-    this.#grow(Math.min(this.#threadsFor(totalBytes), shared.length));
+    const shared = (cut.size === 0 ? onDisk : onDisk.flatMap((found) => cut.get(found) ?? found)).sort(
+      (a, b) => b.sizeBytes - a.sizeBytes,
+    );
+    this.#grow(Math.min(threads, shared.length));
     const workers = this.#workers.splice(0);
 
     const scans = new Map<FoundFile, Scan>();
@@ -68,8 +79,10 @@ export class Pool {
       paths: shared.map(({ path }) => path),
       modifiedMs: new Float64Array(shared.map(({ modifiedMs }) => modifiedMs)),
       inUsualPlace: new Uint8Array(shared.map(({ inUsualPlace }) => Number(inUsualPlace))),
-      fromArchives: new Map(
-        shared.flatMap(({ within, member, fault }, index) => (within ? [[index, { member, fault }]] : [])),
+      unusual: new Map(
+        shared.flatMap(({ within, member, fault, part }, index) =>
+          within || part ? [[index, { member, fault, part }]] : [],
+        ),
       ),
       attributes: shared[0]?.file.attributes,
       temporaryRoot: workers.length > 0 ? rootForWorkers() : undefined,
@@ -95,7 +108,17 @@ export class Pool {
     });
     if (job.temporaryRoot !== undefined) await temporaryRoot.leave();
 
-    // Pipes, and whatever a worker had taken when it died.
+    for (const [found, parts] of cut) {
+      const joined =
+        parts.length > 1 &&
+        joinedScan(
+          parts,
+          parts.map((part) => scans.get(part)),
+        );
+      if (joined) scans.set(found, joined);
+    }
+
+    // Pipes, files that could not be read in parts, and whatever a worker had taken when it died.
     const rest = files.filter((found) => !scans.has(found));
     for (const [index, scan] of (await scanFiles(rest, this.#parsers)).entries())
       scans.set(rest[index] as FoundFile, scan);

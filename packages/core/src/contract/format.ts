@@ -91,6 +91,11 @@ export interface JsonFormat<F extends Fields = Fields> {
    */
   recognise(value: Picked<F>, path: string, ongoing: boolean): Claim;
   imitations?: Imitations<F>;
+  /**
+   * Matches the start of a line from which a new reader observes the same as one that has read all before it.
+   * A very large file is then cut at such lines, and read on several threads. It is shown 64 characters.
+   */
+  startsAfresh?: RegExp;
   open(sink: Sink): JsonReader<F>;
 }
 

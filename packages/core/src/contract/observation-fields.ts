@@ -129,7 +129,7 @@ export const FIELDS = {
   model: { ...NAME, kinds: PLACED },
   /** Whether the launch model fills a missing `model`, also replaces a display name, or never applies. */
   launchModel: { ...choice("fills", "replaces", "never"), kinds: WORK },
-  provider: { ...NAME, kinds: WORK, exported: true },
+  provider: { ...NAME, kinds: PLACED, exported: true },
   detail: { ...choice<Detail>("request", "total", "self-reported"), kinds: WORK, exported: true },
   /** The model that was asked for, where the log also names the one that answered. */
   requestedModel: { ...NAME, kinds: SPEND },

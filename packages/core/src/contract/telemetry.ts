@@ -26,7 +26,7 @@ export interface TelemetryFormat {
   repeats: readonly string[];
   /** Attributes that hold prompt or tool text. They never become labels. */
   privateAttributes?: readonly string[];
-  /** Gives the reader of one file's events. Throwing `damaged()` costs that event. */
+  /** Gives a reader of events. What it observes must not depend on earlier ones. Throwing `damaged()` costs that event. */
   open(sink: Sink): (event: TelemetryRecord, session: string | null) => void;
 }
 

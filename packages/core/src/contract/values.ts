@@ -40,12 +40,24 @@ export function text(value: unknown): string | null {
   return value;
 }
 
+const USUAL_TIME = /^\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+let [lastDay, lastDayMs] = ["", 0];
+
+const twoDigits = (typed: string, at: number): number =>
+  (typed.charCodeAt(at) - 48) * 10 + typed.charCodeAt(at + 1) - 48;
+
+/** `Date.parse` takes 3% of a first read, so a time of the usual form needs it only for its day. */
+function parseTime(typed: string): number {
+  if (!USUAL_TIME.test(typed)) return Date.parse(ZONELESS_TIME.test(typed) ? `${typed}Z` : typed);
+  const day = typed.slice(0, 10);
+  if (day !== lastDay) [lastDay, lastDayMs] = [day, Date.parse(day)];
+  const seconds = (twoDigits(typed, 11) * 60 + twoDigits(typed, 14)) * 60 + twoDigits(typed, 17);
+  return lastDayMs + seconds * 1000 + twoDigits(typed, 20) * 10 + typed.charCodeAt(22) - 48;
+}
+
 /** Unix milliseconds from the same or from an ISO time, else null. A time with no zone is UTC on every machine. */
 export function time(value: unknown): number | null {
-  let timeMs = value;
-  if (typeof value === "string") {
-    timeMs = Date.parse(!value.endsWith("Z") && ZONELESS_TIME.test(value) ? `${value}Z` : value);
-  }
+  const timeMs = typeof value === "string" ? parseTime(value) : value;
   return typeof timeMs === "number" && timeMs > 0 && timeMs < LAST_TIME_MS ? Math.floor(timeMs) : null;
 }
 

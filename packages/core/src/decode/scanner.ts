@@ -151,6 +151,7 @@ export class JsonScanner {
   end(): void {
     this.#takeRest();
     this.#pauseDecoder();
+    if (this.#scan.input.part) this.#locate(0);
   }
 
   /** What a reader held back is dated by the last envelope. */

@@ -41,7 +41,7 @@ export class JsonFeed {
   /** `head` is how the log starts. */
   constructor(head: Uint8Array, scan: ScanBuilder, live: boolean) {
     this.#live = live;
-    this.#growing = scan.input.growing ?? false;
+    this.#growing = (scan.input.growing ?? false) && scan.input.part?.end === undefined;
     this.#scanner = new JsonScanner(scan, live || this.#growing);
     this.#start = getBOMEncoding(head) === "utf-8" ? UTF8_BOM_BYTES : 0;
   }

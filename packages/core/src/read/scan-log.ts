@@ -111,10 +111,10 @@ export async function scanFile(input: LogInput, parsers: readonly Parser[]): Pro
   const { onDisk, member, fault } = input;
   const path = bytesPathOf(input);
   if (!onDisk) await readLog(streamOf(input), scan);
-  else if (member || !fault) await readLog(fileChunks(path), scan, { storePath: path });
+  else if (member || !fault) await readLog(fileChunks(path, input.part), scan, { storePath: path });
   if (fault?.code === "unread-file") scan.unread(fault.message);
   else if (fault) scan.fail(new TollbookError(fault.code, fault.message));
-  return scan.scan();
+  return input.part ? { ...scan.scan(), lines: scan.line } : scan.scan();
 }
 
 /** Reads files on this thread, giving a scan for each in the same order. */

@@ -7,6 +7,15 @@ import type { FamilyIndex } from "../reconcile/family-index.js";
 import type { LogContent } from "../unwrap/chunks.js";
 import type { Fault, Member } from "../unwrap/member.js";
 
+/** Some whole lines of a file, by their offsets. */
+export interface Part {
+  start: number;
+  /** Undefined for the last. */
+  end: number | undefined;
+  /** The name of the format that allowed the cut. */
+  format: string;
+}
+
 export interface LogInput {
   path: string;
   /** Dates observations that have no time of their own. A live reader moves it forward. */
@@ -20,6 +29,7 @@ export interface LogInput {
   /** All that this process has to read is too little for the picker to pay. */
   brief?: boolean;
   file?: Pick<LogFile, "attributes"> | undefined;
+  part?: Part | undefined;
   /** What to read in place of `path`, as for stdin. */
   content?: LogContent;
   /** Where the bytes are, if `path` leads into an archive. */
@@ -38,6 +48,8 @@ export interface Scan {
   problems: Problem[];
   /** Only a telemetry export has these: the labels that were taken from its records. */
   attributes?: AttributeLabels | undefined;
+  /** How many lines a part has. */
+  lines?: number | undefined;
   /** The file's, if the thread that read it has taken it. */
   fingerprint?: Fingerprint | null | undefined;
 }

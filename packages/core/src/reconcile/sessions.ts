@@ -86,13 +86,16 @@ export class Sessions {
   /** Moves usage under its root session, and gives it what it lacks of its session's place. */
   place<O extends Observation<"usage" | "reading" | "start"> | Reconciled>(usage: O): O {
     const own = this.factsOf(usage.session);
-    if (!own || (own.parent === null && (usage.directory !== null || own.directory === null))) return usage;
+    if (!own) return usage;
+    const lacksPlace = usage.directory === null && own.directory !== null;
+    if (own.parent === null && !lacksPlace && (own.provider === null || usage.provider !== null)) return usage;
     const session = this.rootOf(usage.session);
     const where = own.directory === null ? (this.factsOf(session) ?? own) : own;
     const placed = amended(usage);
     placed.session = session;
     if (session !== usage.session) placed.agent ??= own.agent ?? usage.session;
     placed.agentType ??= own.agentType;
+    placed.provider ??= own.provider;
     placed.directory ??= where.directory;
     placed.project ??= where.project;
     placed.branch ??= where.branch;

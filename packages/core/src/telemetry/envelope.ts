@@ -51,6 +51,7 @@ export function envelopeOf(formats: readonly ParserFormat<TelemetryFormat>[]): P
     name: TELEMETRY,
     fields: FIELDS,
     recognise: isExport,
+    startsAfresh: /^\{"resourceLogs":/,
     open(given) {
       const sink = given as FileSink;
       const { scan } = sink;

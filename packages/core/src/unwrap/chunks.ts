@@ -18,15 +18,17 @@ const READS_PER_TURN = 128;
 const spareBuffers: Buffer[] = [];
 let reads = 0;
 
-/** A regular file, through a buffer that is used again for the next one. */
-export async function* fileChunks(path: string): Chunks {
+/** A regular file or a part of one, through a buffer that is used again for the next one. */
+export async function* fileChunks(path: string, part?: { start: number; end: number | undefined }): Chunks {
+  const end = part?.end ?? Number.POSITIVE_INFINITY;
   const descriptor = openSync(path, "r");
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {
-    for (;;) {
+    for (let at = part?.start ?? 0; ; ) {
       if (++reads % READS_PER_TURN === 0) await setImmediate();
-      const length = readSync(descriptor, buffer, 0, CHUNK_BYTES, null);
+      const length = readSync(descriptor, buffer, 0, Math.min(CHUNK_BYTES, end - at), part ? at : null);
       if (length === 0) return;
+      at += length;
       yield length === CHUNK_BYTES ? buffer : buffer.subarray(0, length);
     }
   } finally {
