@@ -97,6 +97,11 @@ export interface JsonFormat<F extends Fields = Fields> {
    */
   mayOpenWith?(value: Picked<F>): boolean;
   imitations?: Imitations<F>;
+  /**
+   * Matches the start of a line from which a new reader observes the same as one that has read all before it.
+   * A very large file is then cut at such lines, and read on several threads. It is shown 64 characters.
+   */
+  startsAfresh?: RegExp;
   open(sink: Sink): JsonReader<F>;
 }
 
