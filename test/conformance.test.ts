@@ -5,8 +5,8 @@ import { conformanceChecks, conforms } from "../packages/core/src/testing.js";
 import { databases as antigravity } from "../packages/parser-antigravity/test/databases.js";
 import { claude } from "../packages/parser-claude/src/index.js";
 import { databases as copilot } from "../packages/parser-copilot/test/databases.js";
-import { databases as opencode } from "../packages/parser-opencode/test/databases.js";
 import { databases as kilo } from "../packages/parser-kilo/test/databases.js";
+import { databases as opencode } from "../packages/parser-opencode/test/databases.js";
 import { filesUnder, folder, ROOT } from "./support/files.js";
 import { PARSERS, read } from "./support/library.js";
 import { writeAllHarnesses } from "./support/samples.js";
@@ -15,7 +15,12 @@ const { root, served } = writeAllHarnesses();
 const samplesOf = ({ harness }) => [join(root, harness), join(ROOT, "examples/logs", harness)];
 
 const testsOf = ({ harness }) => join(ROOT, `packages/parser-${harness}/test`);
-const DATABASES = { antigravity: folder(antigravity()), opencode: folder(opencode()), copilot: folder(copilot()), kilo: folder(kilo()) };
+const DATABASES = {
+  antigravity: folder(antigravity()),
+  opencode: folder(opencode()),
+  copilot: folder(copilot()),
+  kilo: folder(kilo()),
+};
 /** Each parser's own tests run the kit on these. */
 const ownSamplesOf = (parser) => [join(testsOf(parser), "samples"), DATABASES[parser.harness] ?? []].flat();
 
@@ -25,7 +30,13 @@ describe.each(PARSERS)("$harness", (parser) => {
     ...ownSamplesOf(other),
   ]);
   const outrankedBy = PARSERS.filter(({ harness }) => parser.harness === "opencode" && harness === "kilo");
-  for (const { name, run } of conformanceChecks({ parser, samples: samplesOf(parser), foreign, outrankedBy, runs: 100 }))
+  for (const { name, run } of conformanceChecks({
+    parser,
+    samples: samplesOf(parser),
+    foreign,
+    outrankedBy,
+    runs: 100,
+  }))
     test(name, run);
 
   test("has an expected file for each of its own samples", () => {
@@ -50,7 +61,10 @@ test("one folder of every harness needs no flag", async () => {
 
 describe("the kit fails a parser", () => {
   const withFormats = (change) =>
-    conforms({ parser: { ...claude, formats: claude.formats.map(change) }, samples: samplesOf(claude) });
+    conforms({
+      parser: { ...claude, formats: claude.formats.filter(({ kind }) => kind === "json").map(change) },
+      samples: [join(root, "claude/.claude"), join(root, "claude/file-0"), join(root, "claude/file-1")],
+    });
   const withSkip = (change) =>
     withFormats((format) => ({
       ...format,

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { databases as antigravityDatabases } from "../../packages/parser-antigravity/test/databases.js";
 import { databases as copilotDatabases } from "../../packages/parser-copilot/test/databases.js";
-import { databases as opencodeDatabases } from "../../packages/parser-opencode/test/databases.js";
 import { databases as kiloDatabases } from "../../packages/parser-kilo/test/databases.js";
+import { databases as opencodeDatabases } from "../../packages/parser-opencode/test/databases.js";
 import { PARSERS } from "./library.js";
 
 export type Logs = Record<string, string | Uint8Array>;
@@ -18,7 +18,8 @@ export interface Sample {
 const DATABASES: Record<string, () => Logs> = {
   antigravity: antigravityDatabases,
   opencode: opencodeDatabases,
-  copilot: copilotDatabases, kilo: kiloDatabases,
+  copilot: copilotDatabases,
+  kilo: kiloDatabases,
 };
 
 export function samplesOf(harness: string): Sample[] {

@@ -10,9 +10,9 @@ import * as copilot from "../../packages/parser-copilot/test/lines.js";
 import * as cursor from "../../packages/parser-cursor/test/lines.js";
 import * as droid from "../../packages/parser-droid/test/lines.js";
 import * as gemini from "../../packages/parser-gemini/test/lines.js";
+import * as kilo from "../../packages/parser-kilo/test/lines.js";
 import * as opencode from "../../packages/parser-opencode/test/lines.js";
 import * as pi from "../../packages/parser-pi/test/lines.js";
-import * as kilo from "../../packages/parser-kilo/test/lines.js";
 import * as qwen from "../../packages/parser-qwen/test/lines.js";
 import { at, countsOf, folder, sum, writeFiles } from "./files.js";
 
@@ -70,8 +70,8 @@ export const LINE_LOGS = {
   "droid stdout": [...droid.run(droid.uuid(101), A), ...droid.run(droid.uuid(102), B)],
   "copilot events": [copilot.start("c"), ...copilot.request(1, A), ...copilot.request(2, B), copilot.shutdown(3, BOTH)],
   "copilot spans": [copilot.span("o", 11, A), copilot.span("o", 12, B)],
-"kilo stdout": kilo.stdout(kilo.entry("msg_k1", A), kilo.entry("msg_k2", B)),
-"qwen chat": [qwen.prompt(), qwen.reply("q1", A), qwen.prompt(), qwen.reply("q2", B, 2)],
+  "kilo stdout": kilo.stdout(kilo.entry("msg_k1", A), kilo.entry("msg_k2", B)),
+  "qwen chat": [qwen.prompt(), qwen.reply("q1", A), qwen.prompt(), qwen.reply("q2", B, 2)],
   "qwen stdout": [qwen.init("q"), qwen.streamed("q1", A, "q"), qwen.streamed("q2", B, "q"), qwen.result(BOTH, "q")],
 };
 
@@ -90,8 +90,10 @@ export const DOCUMENTS = {
   "droid settings": droid.settings(BOTH),
   "droid result": droid.result(droid.uuid(103), BOTH),
   "copilot usage file": copilot.usageFile(BOTH, { started: 20 }),
-"kilo export": kilo.sessionExport(kilo.session("ses_k2"), [kilo.entry("msg_k3", A, { session: "ses_k2" }), kilo.entry("msg_k4", B, { session: "ses_k2" })]),
-
+  "kilo export": kilo.sessionExport(kilo.session("ses_k2"), [
+    kilo.entry("msg_k3", A, { session: "ses_k2" }),
+    kilo.entry("msg_k4", B, { session: "ses_k2" }),
+  ]),
 };
 
 const others = () => ({
@@ -102,8 +104,6 @@ const others = () => ({
     cursor.row(at(-400_001), sum(B, [-1, 0, 0, 0]), "Free"),
   ]),
   "opencode database": opencode.database({ v1: [opencode.message("msg_5", A)], v2: [opencode.message("msg_6", B)] }),
-
-
 });
 
 /** A folder for each harness, with every sample above and some generated sessions, under names that say nothing. */

@@ -62,7 +62,7 @@ describe("every field of every kind", () => {
   const givenFor = (kind, optional) =>
     fc
       .record(
-        Object.fromEntries(fieldsOf(kind).map((field) => [field, valueFor(field)])),
+        Object.fromEntries(fieldsOf(kind).flatMap((field) => (field === "labels" ? [] : [[field, valueFor(field)]]))),
         optional ? { requiredKeys: ["id", "timeMs"] } : {},
       )
       .filter(({ directory, project }) => directory === undefined || project !== undefined)

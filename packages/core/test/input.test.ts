@@ -96,16 +96,26 @@ describe("damage", () => {
 });
 
 describe("format drift", () => {
-  const renamed = (text) => text.replace(/"(input_tokens|inputTokens|input|prompt)":/g, '"$1_v2":');
+  const renamed = (text) =>
+    text.replace(/"((?:gen_ai\.usage\.)?input_tokens|inputTokens|promptTokenCount|input|prompt)":/g, '"$1_v2":');
   const dropped = (text) =>
-    text.replace(/"(usage|modelUsage|tokens|info|input_tokens|output_tokens)":(?!\s*\{\s*"(?:id|role)")/g, '"$1_v2":');
+    text.replace(
+      /"(usage|modelUsage|tokens|info|input_tokens|output_tokens|metrics|usageMetadata|gen_ai\.usage\.\w+|inputTokens)":(?!\s*\{\s*"(?:id|role)")/g,
+      '"$1_v2":',
+    );
 
-  test.each(Object.keys(TEXTS).filter((name) => name !== "gemini claim"))("%s is never a quiet zero", async (name) => {
-    for (const change of [renamed, dropped]) {
-      const { total, codes } = await read({ log: change(TEXTS[name]) });
-      expect([codes, total.lowerBound]).toEqual([expect.arrayContaining(["format-drift"]), true]);
-    }
-  });
+  // Nothing but their counts shows whose these are.
+  const knownByCounts = ["gemini claim", "droid result"];
+
+  test.each(Object.keys(TEXTS).filter((name) => !knownByCounts.includes(name)))(
+    "%s is never a quiet zero",
+    async (name) => {
+      for (const change of [renamed, dropped]) {
+        const { total, codes } = await read({ log: change(TEXTS[name]) });
+        expect([codes, total.lowerBound]).toEqual([expect.arrayContaining(["format-drift"]), true]);
+      }
+    },
+  );
 });
 
 describe("limits", () => {

@@ -49,6 +49,10 @@ interface Run {
   prompted: number;
 }
 
+/** Counts of zero are left out, but no response comes without a prompt. */
+const lacksCounts = ({ inputTokens, outputTokens, totalInputTokens }: Picked<typeof EVENT>): boolean =>
+  !isPresent(inputTokens) && (isPresent(outputTokens) || !isPresent(totalInputTokens));
+
 class StdoutReader implements JsonReader<typeof LINE> {
   /** Set after the first event, which shows a run whatever its type: the start of the log may be lost. */
   skip?: SkipRule;
@@ -79,7 +83,7 @@ class StdoutReader implements JsonReader<typeof LINE> {
     if (callsTool && latest && tool !== null) {
       latest.tools = withTool(latest.tools, tool);
       this.#sink.observe("usage", { ...latest });
-    } else if (event.type === "usage" && !isPresent(event.inputTokens ?? event.totalInputTokens)) {
+    } else if (event.type === "usage" && lacksCounts(event)) {
       this.#sink.drift(run.session);
     } else if (event.type === "usage") {
       const request: Observed = {

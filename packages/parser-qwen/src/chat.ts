@@ -49,7 +49,16 @@ class ChatReader implements JsonReader<typeof FIELDS> {
     for (const [id, line] of this.#started) {
       const { session, timeMs, directory, branch } = requestOn(line, id, UI_TELEMETRY);
       const model = text(line.systemPayload?.uiEvent?.model);
-      this.#sink.observe("start", { id, session, timeMs, directory, branch, model, response: true, source: UI_TELEMETRY });
+      this.#sink.observe("start", {
+        id,
+        session,
+        timeMs,
+        directory,
+        branch,
+        model,
+        response: true,
+        source: UI_TELEMETRY,
+      });
     }
     this.#started.clear();
   }

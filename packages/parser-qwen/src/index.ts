@@ -39,7 +39,12 @@ export const qwen: Parser = {
     ],
     countSubagents: [UI_TELEMETRY, usageLedger.name, runRecord.name, stdout.name],
     totals: { wholeSession: [stdout.name] },
-    runs: { unfinished: "lower-bound", idsPerFile: true, coveredBy: { [chat.name]: [UI_TELEMETRY, usageLedger.name] } },
+    runs: {
+      unfinished: "lower-bound",
+      idsPerFile: true,
+      expectCounts: [chat.name],
+      coveredBy: { [chat.name]: [UI_TELEMETRY, usageLedger.name] },
+    },
   },
   async titleOf(session, path, search) {
     const own = path.replace(/subagents([\\/])[^\\/]+[\\/][^\\/]+$/, (_, slash) => `chats${slash}${session}.jsonl`);

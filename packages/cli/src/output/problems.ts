@@ -1,4 +1,4 @@
-import type { Coverage, Problem, ReadOptions } from "@tollbook/core";
+import { type Coverage, type Problem, type ReadOptions, usualPlaces } from "@tollbook/core";
 import type { Flags } from "../flags.js";
 import { warn } from "./streams.js";
 import { counted, someOf } from "./text.js";
@@ -31,8 +31,7 @@ export const foundNothing = ({ files }: Pick<Coverage, "files">): boolean => fil
 
 /** Says where tollbook looked, and what to try. */
 export function warnOfNoLogs(paths: readonly string[], { parsers }: Pick<ReadOptions, "parsers">): void {
-  const places = paths.length > 0 ? someOf(paths, 5) : `the usual places of ${parsers.length} harnesses`;
-  warn(`No agent logs were found in ${places}.`);
+  warn(`No agent logs were found in ${someOf(paths.length > 0 ? paths : usualPlaces(parsers), 3)}.`);
   warn(
     paths.length > 0
       ? "`tollbook doctor PATH` lists the files that it ignored there."

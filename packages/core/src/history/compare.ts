@@ -80,7 +80,13 @@ export function compareBatches(
   const missing = changed.filter(
     (batch) => !comparable.has(batch) || unpack(batch).filter((old) => !isStillHeld(old, batch)).length > 0,
   );
-  const lost = withoutMended(missing, related);
+  // A log's first lines may have passed for another harness's, until it had grown.
+  const wasMistaken = (batch: Batch): boolean =>
+    !batch.measured && comparable.has(batch) && later.every(({ harness }) => harness !== batch.harness);
+  const lost = withoutMended(
+    missing.filter((batch) => !wasMistaken(batch)),
+    related,
+  );
   const current = later.map((batch) =>
     redated.has(batch) ? (repack(batch, unpacked.get(batch) as Observation[]) as Batch) : batch,
   );

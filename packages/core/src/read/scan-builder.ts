@@ -82,7 +82,7 @@ export class ScanBuilder {
       ({ by, claim }) => by.origin.harness !== harness && rankOf(claim) === rankOf(first.claim),
     );
     if (!rival) return first;
-    const message = `both the ${harness} and the ${rival.by.origin.harness} parser recognise this, so neither reads it`;
+    const message = `both the ${harness || first.by.format.name} and the ${rival.by.origin.harness || rival.by.format.name} parser recognise this, so neither reads it`;
     if (mayBeSettled) {
       this.#tie ??= {
         severity: "error",

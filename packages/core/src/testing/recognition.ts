@@ -49,6 +49,7 @@ export async function leavesOthers({ options, parsers }: Subject): Promise<void>
   const withForks = [...parsers, ...(options.outrankedBy ?? [])];
   for (const sample of [...strangers, ...samples, ...expectedFiles]) {
     const { status, harnesses } = await scanned(sample, withForks);
-    if (status === "failed" || harnesses.includes(options.parser.harness)) throw new Failure(sample.path, `it should not be recognised, but is ${status}`);
+    if (status === "failed" || harnesses.includes(options.parser.harness))
+      throw new Failure(sample.path, `it should not be recognised, but is ${status}`);
   }
 }
