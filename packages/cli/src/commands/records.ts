@@ -3,44 +3,38 @@ import type { Action } from "../action.js";
 import { exitCodeFor } from "../exit.js";
 import { FORMATS, formatOf, outputOf } from "../output/format.js";
 import { foundNothing, judged, warnOfNoLogs, warnOfProblems } from "../output/problems.js";
-import { RECORD_COLUMNS } from "../output/record-columns.js";
 import { type Output, stdout } from "../output/streams.js";
 import { json } from "../output/text.js";
 import { answered } from "../read.js";
 import { settingsOf } from "../settings.js";
+import { tuneV8ForMemory } from "../threads/tuning.js";
 
 const RECORDS_PER_WRITE = 100;
 
 /** Stops early if the reader goes away. */
-function* groupsOf(spend: Spend, size: number, output: Output): Generator<UsageRecord[]> {
-  let group: UsageRecord[] = [];
+function writeLines(spend: Spend, output: Output, lineOf: (record: UsageRecord) => string): void {
+  const lines: string[] = [];
   for (const record of spend.records()) {
-    if (group.push(record) < size) continue;
-    yield group;
+    if (lines.push(lineOf(record)) < RECORDS_PER_WRITE) continue;
+    output.write(lines.splice(0).join(""));
     if (output.closed) return;
-    group = [];
   }
-  if (group.length > 0) yield group;
+  output.write(lines.join(""));
 }
 
 const WRITERS: Record<(typeof FORMATS.records)[number], (spend: Spend, output: Output) => Promise<void>> = {
   async ndjson(spend, output) {
-    for (const group of groupsOf(spend, RECORDS_PER_WRITE, output))
-      output.write(group.map((record) => json(record)).join(""));
+    writeLines(spend, output, (record) => json(record));
   },
   async csv(spend, output) {
-    const { csv } = await import("../output/csv.js");
-    const { labelNames } = spend;
-    const cells = (record: UsageRecord) => [
-      ...RECORD_COLUMNS.map(([, , read]) => read(record)),
-      ...labelNames.map((name) => (Object.hasOwn(record.labels, name) ? (record.labels[name] as string) : null)),
-    ];
-    output.write(csv([[...RECORD_COLUMNS.map(([name]) => name), ...labelNames.map((name) => `label.${name}`)]]));
-    for (const group of groupsOf(spend, RECORDS_PER_WRITE, output)) output.write(csv(group.map(cells)));
+    const { recordsCsv } = await import("../output/csv.js");
+    const { header, lineOf } = recordsCsv(spend.labelNames);
+    output.write(header);
+    writeLines(spend, output, lineOf);
   },
   async parquet(spend, output) {
-    const { ROWS_PER_GROUP, writeParquet } = await import("../output/parquet.js");
-    await writeParquet(groupsOf(spend, ROWS_PER_GROUP, output), output);
+    tuneV8ForMemory();
+    await (await import("../output/parquet.js")).writeParquet(spend.records(), output);
   },
 };
 

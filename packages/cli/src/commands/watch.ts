@@ -12,7 +12,7 @@ import { counted, json, printable } from "../output/text.js";
 import { budgetName, verdictTable } from "../output/verdicts.js";
 import { WatchNotices } from "../output/watch-notices.js";
 import { reportOptionsOf, settingsOf } from "../settings.js";
-import { tuneV8ForWatch } from "../threads/tuning.js";
+import { tuneV8ForMemory } from "../threads/tuning.js";
 
 /** Draws over what it drew before. */
 class Screen {
@@ -78,7 +78,7 @@ export const watch: Action = async (paths, flags) => {
   // A gate that is told to stop still gives its verdict. A second signal ends it at once.
   if (budgets.length > 0) for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => finish.abort());
   const signals = { signal: stop.signal, finishSignal: finish.signal };
-  tuneV8ForWatch();
+  tuneV8ForMemory();
   await watchWithLedgers(paths, { ...settings, ...signals, onLedgerFound: undefined, onChange });
   if (check) notices.lastWords(check).forEach(warn);
   return exitCode;

@@ -1,9 +1,13 @@
-import { type Each, GAP_REASONS, type Report, type Summary } from "@tollbook/core";
+import { type Each, GAP_REASONS, type Report, type Summary, type UsageRecord } from "@tollbook/core";
 import { stringify } from "csv-stringify/sync";
 import { decimal } from "./figures.js";
+import { CellConverter, RECORD_COLUMNS } from "./record-columns.js";
 import { printable } from "./text.js";
 
 export type Cell = string | number | boolean | null;
+
+/** Text that needs neither quotes nor an apostrophe. */
+const PLAIN_TEXT = /^[\w/][\w/:.-]*$/;
 
 /** An empty cell is a null. Text that a spreadsheet would take for a formula gets an apostrophe in front. */
 export function csv(rows: readonly (readonly Cell[])[]): string {
@@ -14,6 +18,33 @@ export function csv(rows: readonly (readonly Cell[])[]): string {
     escape_formulas: true,
     cast: { string: inert, number: decimal, boolean: String },
   });
+}
+
+/** The header of some records' CSV, and the line of each. The library is slow, so it is given only text that may need it. */
+export function recordsCsv(labelNames: readonly string[]): { header: string; lineOf(record: UsageRecord): string } {
+  const textOf = (cell: Cell): string => {
+    if (typeof cell === "number") return decimal(cell);
+    return typeof cell === "string" && !PLAIN_TEXT.test(cell)
+      ? csv([[cell, null]]).slice(0, -",\n".length)
+      : `${cell ?? ""}`;
+  };
+  const readers = [
+    ...RECORD_COLUMNS.map(([, , read]) => read),
+    ...labelNames.map(
+      (name) =>
+        ({ labels }: UsageRecord) =>
+          Object.hasOwn(labels, name) ? (labels[name] as string) : null,
+    ),
+  ].map((read) => ({ read, converter: new CellConverter(textOf) }));
+  const cells = readers.map(() => "");
+  return {
+    header: csv([[...RECORD_COLUMNS.map(([name]) => name), ...labelNames.map((name) => `label.${name}`)]]),
+    lineOf(record) {
+      let at = 0;
+      for (const { read, converter } of readers) cells[at++] = converter.of(read(record));
+      return `${cells.join()}\n`;
+    },
+  };
 }
 
 /** Named as in the JSON. */

@@ -1,24 +1,42 @@
+import { gzipSync } from "node:zlib";
 import { TollbookError, type UsageRecord } from "@tollbook/core";
-import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
+import { time } from "@tollbook/core/parser";
+import { ByteWriter, type ColumnSource, ParquetWriter, type SchemaElement } from "hyparquet-writer";
 import { holdsCiCommand } from "./ci-commands.js";
 import type { Cell } from "./csv.js";
-import { type ColumnType, RECORD_COLUMNS } from "./record-columns.js";
+import { CellConverter, type ColumnType, RECORD_COLUMNS } from "./record-columns.js";
 import { type Output, stdout } from "./streams.js";
 
-export const ROWS_PER_GROUP = 20_000;
+const ROWS_PER_GROUP = 8192;
+const MONEY_BYTES = 12;
+
+/** Node's gzip at its fastest takes half the time of the library's Snappy, and makes a smaller file. */
+const compressors = { GZIP: (bytes: Uint8Array): Uint8Array => gzipSync(bytes, { level: 1 }) };
 
 const TEXT = { type: "BYTE_ARRAY", converted_type: "UTF8" } as const;
 const TIME = { type: "INT64", converted_type: "TIMESTAMP_MILLIS" } as const;
+/** Twelve decimals are all that an amount has. */
+const MONEY = { type: "FIXED_LEN_BYTE_ARRAY", type_length: MONEY_BYTES, precision: 28, scale: 12 } as const;
+
+/** The library would make these bytes one by one, in two thirds of all the time. */
+function moneyBytes(usd: number): Uint8Array {
+  const bytes = new Uint8Array(MONEY_BYTES);
+  for (let at = MONEY_BYTES - 1, rest = Math.round(usd * 1e12); rest > 0; at--) {
+    const higher = Math.floor(rest / 256);
+    bytes[at] = rest - higher * 256;
+    rest = higher;
+  }
+  return bytes;
+}
+
+/** A record's amounts are mostly equal, so their columns share the bytes. */
+const amounts = new CellConverter((usd) => moneyBytes(Number(usd)));
 
 const TYPES: Record<ColumnType, { element: Omit<SchemaElement, "name">; convert?: (cell: never) => unknown }> = {
   text: { element: TEXT },
-  time: { element: TIME, convert: (iso: string) => BigInt(Date.parse(iso)) },
+  time: { element: TIME, convert: (iso: string) => BigInt(time(iso) ?? 0) },
   count: { element: { type: "INT64" }, convert: BigInt },
-  // Twelve decimals are all that an amount has.
-  money: {
-    element: { type: "FIXED_LEN_BYTE_ARRAY", type_length: 12, converted_type: "DECIMAL", precision: 28, scale: 12 },
-    convert: (usd: number) => BigInt(Math.round(usd * 1e12)),
-  },
+  money: { element: MONEY, convert: (usd: number) => amounts.of(usd) },
   rate: { element: { type: "DOUBLE" } },
   flag: { element: { type: "BOOLEAN" } },
 };
@@ -36,46 +54,63 @@ const SCHEMA: SchemaElement[] = [
   { name: "value", repetition_type: "OPTIONAL", ...TEXT },
 ];
 
-function columnOf(records: readonly UsageRecord[], type: ColumnType, read: (record: UsageRecord) => Cell): unknown[] {
-  const { convert } = TYPES[type];
-  return records.map((record) => {
-    const cell = read(record);
-    return cell === null || !convert ? cell : convert(cell as never);
-  });
-}
+/** Amounts are written as plain bytes, and only the footer calls them decimals. */
+const FINAL_SCHEMA = SCHEMA.map(
+  (element): SchemaElement => (element.type === MONEY.type ? { ...element, converted_type: "DECIMAL" } : element),
+);
 
 /** Parquet has no escapes, so such text cannot be made safe for a CI log and keep its value. */
-function refuseCiCommands(cells: readonly unknown[]): void {
-  for (const cell of cells) {
-    if (cell instanceof Map) refuseCiCommands([...cell].flat());
-    else if (typeof cell === "string" && holdsCiCommand(cell))
-      throw new TollbookError("invalid-option", "a name looks like a CI command, so this Parquet needs --output FILE");
-  }
+function refuseCiCommand(cell: Cell): void {
+  if (typeof cell === "string" && holdsCiCommand(cell))
+    throw new TollbookError("invalid-option", "a name looks like a CI command, so this Parquet needs --output FILE");
 }
 
 /** Writes a row group at a time, so that memory does not grow with the number of records. */
-export async function writeParquet(groups: Iterable<UsageRecord[]>, output: Output): Promise<void> {
+export async function writeParquet(records: Iterable<UsageRecord>, output: Output): Promise<void> {
   const bytes = new ByteWriter();
+  const writer = new ParquetWriter({ writer: bytes, schema: SCHEMA, statistics: false, codec: "GZIP", compressors });
+  const check = output === stdout ? refuseCiCommand : () => {};
+  const columns = RECORD_COLUMNS.map(([name, type, read]) => {
+    const { convert = (cell: Cell) => cell } = TYPES[type];
+    const converter = new CellConverter((cell) => {
+      check(cell);
+      return cell === null ? null : convert(cell as never);
+    });
+    return { name, statistics: type === "time", data: new Array<unknown>(ROWS_PER_GROUP).fill(null), read, converter };
+  });
+  const labelPairs = new CellConverter((json) => {
+    const pairs = Object.entries<string>(JSON.parse(`${json ?? "{}"}`));
+    pairs.flat().forEach(check);
+    return pairs.map(([key, value]) => ({ key, value }));
+  });
+  let labels: unknown[] = [];
+  const exportedAt = BigInt(Date.now());
   const flush = (): void => {
     output.write(new Uint8Array(bytes.buffer, 0, bytes.index));
     bytes.index = 0;
   };
-  const writer = new ParquetWriter({ writer: bytes, schema: SCHEMA });
-  const exportedAt = BigInt(Date.now());
-  for (const records of groups) {
-    const columnData = [
-      ...RECORD_COLUMNS.map(([name, type, read]) => ({
-        name,
-        data: columnOf(records, type, read),
-        statistics: type === "time",
-      })),
-      { name: "exportedAt", data: records.map(() => exportedAt) },
-      { name: "labels", data: records.map(({ labels }) => new Map(Object.entries(labels))) },
+  const writeGroup = async (): Promise<void> => {
+    for (const { data } of columns) data.length = labels.length;
+    const own = [
+      { name: "exportedAt", data: labels.map(() => exportedAt) },
+      { name: "labels", data: labels },
     ];
-    if (output === stdout) for (const { data } of columnData) refuseCiCommands(data);
-    await writer.write({ columnData, rowGroupSize: ROWS_PER_GROUP });
+    await writer.write({
+      columnData: [...columns, ...own] as ColumnSource[],
+      rowGroupSize: ROWS_PER_GROUP,
+      pageSize: 0,
+    });
+    labels = [];
     flush();
+  };
+  for (const record of records) {
+    for (const { data, read, converter } of columns) data[labels.length] = converter.of(read(record));
+    if (labels.push(labelPairs.of(JSON.stringify(record.labels))) < ROWS_PER_GROUP) continue;
+    await writeGroup();
+    if (output.closed) return;
   }
+  if (labels.length > 0) await writeGroup();
+  writer.schema = FINAL_SCHEMA;
   await writer.finish();
   flush();
 }

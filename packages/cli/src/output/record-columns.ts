@@ -65,3 +65,19 @@ export const RECORD_COLUMNS: readonly Column[] = [
   ["atMostTokens", "count", (record) => record.atMostTokens],
   ["discount", "rate", ({ pricing }) => pricing?.rates.discount ?? null],
 ];
+
+/** Converts the cells of one column. Most are the same as the one above, and are not converted again. */
+export class CellConverter<T> {
+  #cell: Cell = null;
+  #converted: T;
+
+  constructor(readonly convert: (cell: Cell) => T) {
+    this.#converted = convert(null);
+  }
+
+  of(cell: Cell): T {
+    if (cell !== this.#cell) this.#converted = this.convert(cell);
+    this.#cell = cell;
+    return this.#converted;
+  }
+}

@@ -31,8 +31,8 @@ const LONG_REPEAT = [
   ["semi-space-growth-factor", 16, 2],
   ["max-inlined-bytecode-size-cumulative", 0, 920],
 ];
-/** A watch runs for hours, so its memory matters more than its speed. */
-const WATCH = [
+/** In a watch or a long export, memory matters more than speed. */
+const FRUGAL = [
   ["semi-space-growth-factor", 1, 2],
   ["heap-growing-percent", 20, 0],
 ];
@@ -48,7 +48,7 @@ function setUntilMuchIsRead(flags: readonly (string | number)[][]): void {
 export const tuneV8ForRepeat = (ledgerBytes: number): void =>
   setUntilMuchIsRead(ledgerBytes < LARGE_LEDGER_BYTES ? SHORT_REPEAT : LONG_REPEAT);
 
-export const tuneV8ForWatch = (): void => setUntilMuchIsRead(WATCH);
+export const tuneV8ForMemory = (): void => setUntilMuchIsRead(FRUGAL);
 
 /** For a repeat that has much to read after all. */
 export const tuneV8AsUsual = (): void => setFlags(usualFlags.splice(0));
