@@ -1,3 +1,4 @@
+import { attachment, bookkeeping, resultKeys, toolCall } from "./claude-extras.js";
 import { addCounts, type Counts, type Home, iso, noCounts } from "./home.js";
 
 const MODELS = ["claude-sonnet-4-6", "claude-opus-4-8", "claude-opus-5-5", "claude-sonnet-5"];
@@ -35,14 +36,12 @@ function apiUsage(counts: Counts, current: boolean): object {
   };
 }
 
-function contentBlocks({ random, prose }: Home): object[] {
-  const input = random.chance(0.2)
-    ? { file_path: "/home/dev/app.ts", edits: [{ old_string: prose.text(200), new_string: prose.text(350) }] }
-    : { command: prose.text(60), timeout: 120_000 };
+function contentBlocks(home: Home): object[] {
+  const { random, prose } = home;
   return [
     { type: "thinking", thinking: prose.text(250), signature: prose.base64(300) },
     { type: "text", text: prose.text(130) },
-    { type: "tool_use", id: `toolu_01${random.base62(22)}`, name: "Bash", input },
+    { type: "tool_use", id: `toolu_01${random.base62(22)}`, ...toolCall(home) },
   ].slice(random.int(0, 2));
 }
 
@@ -73,10 +72,11 @@ function conversationLines(home: Home, conversation: Conversation, requests: num
 
   for (let position = 0; position < requests; position++) {
     if (position === 0 || random.chance(0.1)) addUser(prose.text(200));
-    if (current && random.chance(0.6)) {
-      add({ attachment: { type: "reminder", text: prose.text(position === 0 ? 20_000 : 300) }, type: "attachment" });
+    for (let left = !current ? 0 : position === 0 ? 6 : Number(random.chance(0.6)); left > 0; left--) {
+      const { body, after } = attachment(home, position === 0 ? 2500 : 200);
+      add(body, after);
     }
-    if (current && random.chance(0.6)) lines.push({ type: "last-prompt", lastPrompt: prose.text(60), sessionId });
+    if (current) lines.push(...bookkeeping(home, sessionId, iso(session.tick())));
 
     const counts = home.serve(position);
     count(conversation.counter, model, counts);
@@ -99,9 +99,9 @@ function conversationLines(home: Home, conversation: Conversation, requests: num
 
     const output = prose.text(1500, 1.15);
     const content = random.chance(0.002) ? [{ type: "image", source: { data: prose.base64(120_000) } }] : output;
-    addUser([{ tool_use_id: `toolu_01${random.base62(22)}`, type: "tool_result", content }], {
-      toolUseResult: { stdout: output, stderr: "", interrupted: false },
-    });
+    addUser([{ tool_use_id: `toolu_01${random.base62(22)}`, type: "tool_result", content }], resultKeys(home, output));
+    if (random.chance(0.05))
+      add({ type: "system", subtype: "turn_duration", durationMs: random.int(900, 90_000) }, { isMeta: false });
   }
   return lines;
 }

@@ -34,6 +34,17 @@ export function codexRollout(home: Home, requests: number): void {
   });
   const total = noCounts();
   let turn_id = "";
+  /** Newer versions give each item an id, and repeat it as an event. */
+  const addItem = ({ type, ...rest }: { type: string; [key: string]: unknown }, event?: string): void => {
+    const id = `item_${random.hex(16)}`;
+    const item = { type: event, id, text: prose.text(60) };
+    if (current && event)
+      add("event_msg", { type: "item_completed", thread_id, turn_id, item, completed_at_ms: session.tick() });
+    const metadata = { internal_chat_message_metadata_passthrough: { turn_id } };
+    add("response_item", current ? { type, id, ...rest, ...metadata } : { type, ...rest });
+  };
+  const scripted = current && random.chance(0.5);
+  if (current) add("world_state", { full: true, state: { text: prose.text(2500) } });
   for (let position = 0; position < requests; position++) {
     if (position === 0 || random.chance(0.1)) {
       if (position > 0) add("event_msg", { type: "task_complete", turn_id, last_agent_message: prose.text(200) });
@@ -41,7 +52,13 @@ export function codexRollout(home: Home, requests: number): void {
       add("event_msg", { type: "task_started", turn_id, model_context_window: 258_400 });
       const policy = { approval_policy: "never", sandbox_policy: { type: "workspace-write" } };
       add("turn_context", { turn_id, cwd: session.directory, ...policy, model, summary: "auto" });
-      add("response_item", { type: "message", role: "user", content: [{ type: "input_text", text: prose.text(200) }] });
+      if (current)
+        add("event_msg", { type: "thread_settings_applied", thread_id, thread_settings: { model, ...policy } });
+      else add("event_msg", { type: "user_message", message: prose.text(200), images: [] });
+      addItem(
+        { type: "message", role: "user", content: [{ type: "input_text", text: prose.text(200) }] },
+        "UserMessage",
+      );
     }
     const counts = home.serve(position, { cacheWrites: current });
     addCounts(total, counts);
@@ -49,15 +66,23 @@ export function codexRollout(home: Home, requests: number): void {
     const totalUsage = apiUsage(total, current);
     const call_id = `call_${random.base62(24)}`;
     if (random.chance(0.6))
-      add("response_item", { type: "reasoning", summary: [], encrypted_content: prose.base64(1400) });
-    add("response_item", { type: "function_call", name: "exec_command", arguments: prose.text(150), call_id });
+      addItem({ type: "reasoning", summary: [], encrypted_content: prose.base64(1400) }, "Reasoning");
+    if (random.chance(0.2))
+      addItem(
+        { type: "message", role: "assistant", content: [{ type: "output_text", text: prose.text(130) }] },
+        "AgentMessage",
+      );
+    const name = random.pick(["exec_command", "exec_command", "write_stdin", "update_plan"]);
+    if (scripted) addItem({ type: "custom_tool_call", call_id, name: "exec", input: prose.text(150) });
+    else addItem({ type: "function_call", name, arguments: prose.text(150), call_id });
     if (current) {
       add("token_usage_record", {
         ...{ thread_id, turn_id, session_id: thread_id, root_turn_id: turn_id, response_id: `resp_${random.hex(32)}` },
         ...{ model, usage, turn_token_usage: totalUsage, thread_token_usage: totalUsage },
       });
     }
-    add("response_item", { type: "function_call_output", call_id, output: prose.text(2000, 1.62) });
+    const type = scripted ? "custom_tool_call_output" : "function_call_output";
+    addItem({ type, call_id, output: prose.text(2000, 1.62) }, "CommandExecution");
     const window = (minutes: number): object => ({
       used_percent: random.int(0, 99),
       window_minutes: minutes,
