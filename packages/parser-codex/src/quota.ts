@@ -34,7 +34,8 @@ export class Quota {
     for (const [limit, { limits, timestamp }] of this.#latest) {
       for (const slot of [limits.primary, limits.secondary]) {
         const window = quotaWindow(limit, slot?.window_minutes, slot?.used_percent, slot?.resets_at);
-        if (window) sink.observe("quota", { ...window, id: `${session}:quota`, session, timeMs: time(timestamp) });
+        if (window)
+          sink.observe("quota", Object.assign(window, { id: `${session}:quota`, session, timeMs: time(timestamp) }));
       }
     }
     this.#latest.clear();

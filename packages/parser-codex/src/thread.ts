@@ -292,13 +292,20 @@ export class Thread {
     // A file that has lost its opening does not account for all of its total.
     if (!tokens || !this.#opened || tokensKey(tokens) === this.#observedTotal) return;
     this.#observedTotal = tokensKey(tokens);
-    const total = { id: `${this.id}:total`, session: this.id, tokens, itemised: true, timeMs: time(timestamp) };
-    this.#sink.observe("reading", { ...total, webSearches: this.#searches.inOpenTurn });
+    const [timeMs, webSearches] = [time(timestamp), this.#searches.inOpenTurn];
+    this.#sink.observe("reading", {
+      id: `${this.id}:total`,
+      session: this.id,
+      tokens,
+      itemised: true,
+      timeMs,
+      webSearches,
+    });
     this.#sink.observe("session", {
       id: this.id,
       session: this.id,
       otherIds: [totalName(tokens)],
-      timeMs: total.timeMs,
+      timeMs,
     });
   }
 
