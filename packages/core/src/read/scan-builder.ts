@@ -31,8 +31,8 @@ export class ScanBuilder {
   envelopeMs: number | null = null;
   /** Set once the file is known to be a telemetry export. */
   attributes: AttributeLabels | undefined;
-  /** Those of the telemetry record being read. */
-  labels: string | undefined;
+  /** Gives those of the telemetry record being read. */
+  labels: (() => string | undefined) | undefined;
   /** Token counts were seen while no format had claimed the file. */
   holdsCounts = false;
   readonly #harnesses = new Set<string>();

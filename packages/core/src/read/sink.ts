@@ -34,7 +34,7 @@ export class FileSink implements Sink {
     if (this.#unknownFields.length > 0) this.#refuseUnknownFields(kind);
     if (typeof row[PLACE.id] !== "string" || row[PLACE.id] === "") throw damaged(`the ${kind} has no id`);
     row[PLACE.table] = scan.table ?? undefined;
-    row[PLACE.labels] = scan.labels;
+    row[PLACE.labels] = scan.labels?.();
     const timeMs = time(row[PLACE.timeMs]);
     const { batcher, envelopeMs } = scan;
     if (timeMs === null && envelopeMs !== null) row[PLACE.stamped] = true;

@@ -32,7 +32,7 @@ function readerOf(format: TelemetryFormat, sink: FileSink): (record: TelemetryRe
     if (!isEvent && !format.repeats.includes(record.name)) return;
     const { timeMs } = record;
     const session = text(record.attribute(format.sessionAttribute));
-    scan.labels = labelsOf(record, scan, format);
+    scan.labels = () => labelsOf(record, scan, format);
     if (isEvent) {
       const { requests } = sink;
       read(record, session);
