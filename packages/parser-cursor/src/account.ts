@@ -1,5 +1,6 @@
 /* An account's events, which the dashboard gives as CSV rows and its API as JSON. Neither gives them an id. */
-import { DAY_MS, obtain, type Sink, type Tokens, text, tokensKey } from "@tollbook/core/parser";
+import { DAY_MS, obtain, type Sink, type Tokens, text } from "@tollbook/core/parser";
+import { digitsOf } from "./digits.js";
 import { Occurrences } from "./occurrences.js";
 
 export interface AccountEvent {
@@ -43,12 +44,28 @@ export function costOrWarning(sink: Sink, read: () => number | null): number | n
   }
 }
 
+const dayOf = (timeMs: number): number => Math.floor(timeMs / DAY_MS);
+
+const countsInId = ({ input, cacheRead, cacheWrite, output }: Tokens): string =>
+  `${digitsOf(input)}-${digitsOf(cacheRead)}-${digitsOf(cacheWrite)}-${digitsOf(output)}`;
+
+/** A user on a model. */
+interface Spender {
+  /** The two between colons. */
+  inId: string;
+  user: string;
+  model: string;
+  /** By time and counts folded into one number: a million ids as text would take 200 MB. */
+  seen: Occurrences;
+}
+
 /** Observes the events of one file. */
 export class AccountEvents {
   readonly #sink: Sink;
-  /** By user and model, then by time and counts folded into one number: a million ids as text would take 200 MB. */
   readonly #occurrences = new Map<string, Occurrences>();
-  #latestMs: number | undefined;
+  #spender: Spender | undefined;
+  #latestMs = Number.NaN;
+  #link = "";
   #source: string | undefined;
 
   constructor(sink: Sink) {
@@ -57,20 +74,20 @@ export class AccountEvents {
 
   observe(event: AccountEvent, timeMs: number, precisionMs: number): void {
     const { user, model, tokens } = event;
-    const spender = `${user}:${model}`;
-    // Identical events in one file are separate.
-    const seen = obtain(this.#occurrences, spender, () => new Occurrences());
+    const spender = this.#spenderOf(user, model);
     const folded =
       timeMs * 1021 + ((tokens.input * 7 + tokens.cacheRead * 5 + tokens.cacheWrite * 3 + tokens.output) % 1021);
-    const occurrence = seen.next(folded);
+    // Identical events in one file are separate.
+    const occurrence = spender.seen.next(folded);
     // Events of one moment share a source, so that `You` cannot match a colleague in the same file.
     if (timeMs !== this.#latestMs)
       this.#source = SOURCES.get(precisionMs)?.[user === "" ? "nobody" : user === "You" ? "you" : "named"];
+    if (dayOf(timeMs) !== dayOf(this.#latestMs)) this.#link = `day-${dayOf(timeMs)}`;
     this.#latestMs = timeMs;
     this.#sink.observe("usage", {
-      id: `${timeMs}:${spender}:${tokensKey(tokens)}:${occurrence}`,
+      id: `${digitsOf(timeMs)}${spender.inId}${countsInId(tokens)}:${occurrence}`,
       session: event.session,
-      model: text(model),
+      model: text(spender.model),
       launchModel: "never",
       detail: "total",
       tokens,
@@ -78,9 +95,17 @@ export class AccountEvents {
       lowerBound: event.lowerBound || null,
       timeMs,
       // Brings a day's events together, since a copy from another source has another id.
-      link: `day-${Math.floor(timeMs / DAY_MS)}`,
+      link: this.#link,
       source: this.#source,
       timePrecisionMs: precisionMs,
     });
+  }
+
+  /** Events come in runs, and looking each one up would cost a new string and its hash. */
+  #spenderOf(user: string, model: string): Spender {
+    if (this.#spender?.user === user && this.#spender.model === model) return this.#spender;
+    const inId = `:${user}:${model}:`;
+    this.#spender = { inId, user, model, seen: obtain(this.#occurrences, inId, () => new Occurrences()) };
+    return this.#spender;
   }
 }

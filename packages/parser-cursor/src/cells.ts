@@ -1,5 +1,6 @@
 /* Cells as the dashboard writes them, and as a spreadsheet in any locale saves them again. */
 import { amount, count, DAY_MS, damaged, time } from "@tollbook/core/parser";
+import { wholeOf } from "./digits.js";
 
 const GROUPED = /^\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0+)?$/;
 const EXPONENT = /^\d+(?:[.,](\d+))?e\+?(\d+)$/i;
@@ -19,6 +20,8 @@ export function roundingOf(cell: string): number {
 
 /** A blank cell gives 0, which only the row's total can confirm. */
 export function countOf(cell: string): number {
+  const whole = wholeOf(cell);
+  if (whole !== undefined) return count(whole);
   const plain = Number(cell);
   if (Number.isInteger(plain) && !cell.includes(".")) return count(plain);
   const trimmed = cell.normalize("NFKC").trim();

@@ -1,4 +1,5 @@
 import { damaged, type Sink, type TextFormat } from "@tollbook/core/parser";
+import { quotedCells } from "./quoted-cells.js";
 import { columnsOf, Rows } from "./rows.js";
 
 type Papa = typeof import("papaparse");
@@ -37,6 +38,8 @@ async function* linesOf(text: AsyncIterable<string>): AsyncIterable<string[]> {
 
 /** The cells of each line, or undefined for a line that is not CSV. One stray quote must not swallow the lines after it. */
 function cellsOf(papa: Papa, lines: readonly string[], delimiter: string): (string[] | undefined)[] {
+  const quoted = lines.map((line) => quotedCells(line, delimiter));
+  if (!quoted.includes(undefined)) return quoted;
   const { data, errors } = papa.parse<string[]>(lines.join("\n"), { delimiter, newline: "\n" });
   if (errors.length === 0 && data.length === lines.length) return data;
   return lines.length > 1
@@ -81,7 +84,7 @@ export const dashboardExport: TextFormat = {
         lines = lines.slice(at + 1);
       }
       const { rows, delimiter } = table;
-      for (const [index, cells] of (lines.length > 0 ? cellsOf(papa, lines, delimiter) : []).entries()) {
+      for (const [index, cells] of cellsOf(papa, lines, delimiter).entries()) {
         const line = ++lineNumber;
         sink.row(null, line, () => {
           if (!cells || (lines[index] as string).length > LONGEST_ROW)
