@@ -130,10 +130,12 @@ class ThreadReader {
 
   #readToolResult({ toolUseID, run }: Block): void {
     const debug = run?.["~debug"];
+    const isTask = this.#tasks.has(toolUseID);
+    // Most tools make no requests.
+    if (!debug && !isTask) return;
     const all = items(debug?.inferences).flatMap((inference) => inference?.usage ?? []);
     const usages = all.filter((usage) => totalTokens(usageTokens(usage)) > 0 || !isPresent(usage.outputTokens));
     const call = { ...this.#callOf(toolUseID), subagent: text(debug?.threadID) };
-    const isTask = this.#tasks.has(toolUseID);
     // Some builds log a subagent's requests as zeros, and later ones not at all.
     if (usages.length < all.length || (isTask && call.subagent !== null)) this.#sink.observe("unseen-subagent", call);
     else if (isTask && (usages.length > 0 || NOT_RUN.has(run?.status))) this.#sink.observe("finish", call);
@@ -165,7 +167,7 @@ class ThreadReader {
     event: ChargeEvent | undefined,
     reportedUsd: number | null,
     subagent: string | null,
-    tools?: string[],
+    tools?: readonly string[],
   ): void {
     if (!isPresent(usage.inputTokens) || !isPresent(usage.outputTokens)) {
       this.#sink.drift(this.#maker);
@@ -189,8 +191,9 @@ class ThreadReader {
       project: this.#place.project,
       branch: this.#place.branch,
       timeMs: time(usage.timestamp) ?? time(event?.timestamp) ?? this.#promptMs,
+      tools,
     };
-    if (subagent === null) this.#sink.observe("usage", Object.assign(observed, { tools }));
+    if (subagent === null) this.#sink.observe("usage", observed);
     else this.#observeSummary({ ...observed, id: `${observed.id}:summary` }, subagent);
   }
 
