@@ -16,14 +16,15 @@ export interface Parts {
 const ROWS_PER_PAGE = 2000;
 /** Enough for a call's id and its tool's name. */
 const HEAD_BYTES = 128;
-const HOLDS_TOOL = `instr(data, '"tool":') > 0`;
+/** `glob` searches several times as fast as `instr`, and stops at the first match too. */
+const HOLDS_TOOL = `cast(data as text) glob '*"tool":*'`;
 
 /** Texts that start with `start` and a quote sort before those with the next character in its place. */
 const startsQuoted = (start: string): string => `data >= '${start}"' and data < '${start}#'`;
 
 /** A part nearly always starts with its type and then its tool, so that its output need not be searched or parsed. */
 const HEAD = `case
-  when ${startsQuoted('{"type":"tool')} then message_id || ' ' || substr(cast(data as blob), 1, ${HEAD_BYTES})
+  when ${startsQuoted('{"type":"tool')} and ${HOLDS_TOOL} then message_id || ' ' || substr(cast(data as blob), 1, ${HEAD_BYTES})
   when ${startsQuoted('{"type":')} then null
   when ${HOLDS_TOOL} then '?' end`;
 const PAGE_OF_HEADS = `select max(row), count(*), count(head), cast(group_concat(head, char(10)) as blob) from (
