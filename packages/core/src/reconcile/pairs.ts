@@ -3,7 +3,7 @@ import { groupBy } from "../collections.js";
 import type { Warn } from "../contract/parser.js";
 import type { Pairing } from "../contract/rules.js";
 import { DAY_MS } from "../contract/values.js";
-import { compareCopies, withCopies } from "./copies.js";
+import { compareCopies } from "./copies.js";
 import type { Request } from "./requests.js";
 import type { Sessions } from "./sessions.js";
 
@@ -11,7 +11,11 @@ type Group = [Request, ...Request[]];
 
 const dayOf = (timeMs: number): number => Math.floor(timeMs / DAY_MS);
 
-const sourcesOf = (request: Request): string[] => withCopies(request).map(({ source }) => source);
+const isFrom = (request: Request, source: string): boolean =>
+  request.source === source || request.copies?.some((copy) => copy.source === source) === true;
+
+const shareSource = (a: Request, b: Request): boolean =>
+  isFrom(a, b.source) || b.copies?.some(({ source }) => isFrom(a, source)) === true;
 
 /** Whether a pairing can join any two requests of a harness, so that no narrower family would hold both. */
 export const spansHarness = ({ same, source }: Pairing): boolean =>
@@ -28,15 +32,21 @@ function keyOf(request: Request, { same }: Pairing, sessions: Sessions): string 
 }
 
 function fits(group: Group, request: Request, { same, source }: Pairing): boolean {
-  const [theirs, ours] = [group.flatMap(sourcesOf), sourcesOf(request)];
-  if (ours.some((each) => theirs.includes(each))) return false;
-  if (source !== undefined && !theirs.includes(source) && !ours.includes(source)) return false;
+  if (group.some((each) => shareSource(each, request))) return false;
+  if (source !== undefined && !isFrom(request, source) && !group.some((each) => isFrom(each, source))) return false;
   const precisionMs = Math.max(1, request.timePrecisionMs, group[0].timePrecisionMs);
   const undated = request.timeSource === "file" || group[0].timeSource === "file";
   return !same.includes("time") || undated || Math.abs(request.timeMs - group[0].timeMs) < precisionMs;
 }
 
+/** Where two sources log every request, nearly all that are alike come in twos, and need no search. */
+function groupsOfTwo(a: Request, b: Request, pairing: Pairing): Group[] {
+  if (compareCopies(b, a) < 0) return fits([b], a, pairing) ? [[b, a]] : [[b], [a]];
+  return fits([a], b, pairing) ? [[a, b]] : [[a], [b]];
+}
+
 function groupsAmong(alike: Request[], pairing: Pairing): Group[] {
+  if (alike.length === 2) return groupsOfTwo(alike[0] as Request, alike[1] as Request, pairing);
   const groups: Group[] = [];
   // Partners are in the same or the next stretch of time, so no others are tried.
   const isTimed = pairing.same.includes("time") && alike.every(({ timeSource }) => timeSource === "log");
@@ -59,9 +69,12 @@ function groupsAmong(alike: Request[], pairing: Pairing): Group[] {
 
 /** The requests in groups of copies. A group has at most one from each source. */
 export function pairsOf(requests: readonly Request[], pairing: Pairing, sessions: Sessions): Group[] {
-  return [...groupBy(requests, (request) => keyOf(request, pairing, sessions)).values()].flatMap((alike) =>
-    alike.length === 1 ? [alike as Group] : groupsAmong(alike, pairing),
-  );
+  const groups: Group[] = [];
+  for (const alike of groupBy(requests, (request) => keyOf(request, pairing, sessions)).values()) {
+    if (alike.length === 1) groups.push(alike as Group);
+    else for (const group of groupsAmong(alike, pairing)) groups.push(group);
+  }
+  return groups;
 }
 
 /** Warns of each request that found no partner, although the other sources cover its time and should have it. */
