@@ -42,7 +42,7 @@ export class Database {
     expressions: readonly string[],
     condition = "true",
   ): Generator<[rowId: number, ...values: unknown[]]> {
-    for (const page of this.#pages(table, ROWS_PER_PAGE)) {
+    for (const { page } of this.#pages(table, ROWS_PER_PAGE)) {
       const sql = `select cast(json_group_array(json_array(rowid, ${expressions.join(", ")})) as blob) from store.${table} where rowid between ? and ? and (${condition})`;
       yield* this.#json<[number, ...unknown[]][]>(sql, page);
     }
@@ -58,10 +58,8 @@ export class Database {
     const blob = `cast(${column} as blob)`;
     const rows = `from store.${table} where rowid between ? and ? and octet_length(${column}) > 0`;
     const sql = `select cast(json_group_array(json_array(${key}, length(${blob}))) as blob), cast(group_concat(${blob}, '') as blob) ${rows}`;
-    const sizeSql = `select total(octet_length(${column})) from store.${table} where rowid between ? and ?`;
     const eachSql = `select cast(json_array(${key}) as blob), ${blob} ${rows}`;
-    for (const page of this.#pages(table, perPage)) {
-      const [[pageBytes]] = this.connection.all(sizeSql, page) as [[number]];
+    for (const { page, weight: pageBytes } of this.#pages(table, perPage, `octet_length(${column})`)) {
       // Joining large blobs would copy each several times, and gain nothing.
       if (pageBytes > JOINED_BYTES) {
         for (const [value, bytes] of this.connection.all(eachSql, page))
@@ -78,12 +76,19 @@ export class Database {
     }
   }
 
-  /** Ranges of row ids, each with so many rows. They are found one by one, so that damage further on does not cost these. */
-  *#pages(table: string, size: number): Generator<[first: number, last: number]> {
-    const sql = `select max(rowid), count(*) from (select rowid from store.${table} where rowid >= ? order by rowid limit ${size})`;
+  /**
+   * Ranges of row ids, each with so many rows, and the sum of `weigh` over them. They are found one by one,
+   * so that damage further on does not cost these.
+   */
+  *#pages(
+    table: string,
+    size: number,
+    weigh = "0",
+  ): Generator<{ page: [first: number, last: number]; weight: number }> {
+    const sql = `select max(rowid), count(*), total(weight) from (select rowid, ${weigh} as weight from store.${table} where rowid >= ? order by rowid limit ${size})`;
     for (let first = Number.MIN_SAFE_INTEGER, rows = size; rows === size; ) {
-      const [[last, found]] = this.connection.all(sql, [first]) as [[number, number]];
-      if (found > 0 && last >= first) yield [first, last];
+      const [[last, found, weight]] = this.connection.all(sql, [first]) as [[number, number, number]];
+      if (found > 0 && last >= first) yield { page: [first, last], weight };
       rows = last >= first && Number.isSafeInteger(last) ? found : 0;
       first = last + 1;
     }
