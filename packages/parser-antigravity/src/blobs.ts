@@ -30,6 +30,13 @@ function eachField(reader: PbfReader, visit: (field: number) => void, end = read
   if (reader.pos !== end) throw new RangeError("a field runs past its message");
 }
 
+/** Undefined if it is empty. The reader's own way makes a view of each text, which costs more than decoding it. */
+function readText(reader: PbfReader): string | undefined {
+  const length = reader.readVarint();
+  reader.pos += length;
+  return (reader.buf as Buffer).toString("utf8", reader.pos - length, reader.pos) || undefined;
+}
+
 function readUsage(reader: PbfReader): CallUsage {
   const numbers = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
   let id: string | undefined;
@@ -42,13 +49,22 @@ function readUsage(reader: PbfReader): CallUsage {
       idField !== 11 &&
       (field === 11 || field === 12 || (field === 7 && idField === 0))
     ) {
-      const given = reader.readString();
-      if (given !== "") [id, idField] = [given, field];
+      const given = readText(reader);
+      if (given === undefined) return;
+      id = given;
+      idField = field;
     }
   });
   // Field 1 is the model, which some readers add to the input.
-  const [, modelEnum = 0, input = 0, output = 0, cacheWrite = 0, cacheRead = 0, , , , thinking = 0, visible = 0] =
-    numbers;
+  const {
+    1: modelEnum = 0,
+    2: input = 0,
+    3: output = 0,
+    4: cacheWrite = 0,
+    5: cacheRead = 0,
+    9: thinking = 0,
+    10: visible = 0,
+  } = numbers;
   return {
     id,
     modelEnum,
@@ -80,7 +96,7 @@ function readAttempt(reader: PbfReader, row: CallRow): void {
 
 /** Visits the fields of a blob that hold messages or text. */
 function decode(blob: Uint8Array, visit: (field: number, reader: PbfReader) => void): void {
-  const reader = new PbfReader(blob);
+  const reader = new PbfReader(Buffer.isBuffer(blob) ? blob : Buffer.from(blob));
   try {
     eachField(reader, (field) => reader.type === BYTES && visit(field, reader), blob.length);
   } catch {
@@ -107,8 +123,8 @@ export function decodeGeneration(blob: Uint8Array): CallRow {
       else if (reader.type !== BYTES) return;
       else if (field === 4) row.usage = readUsage(reader);
       else if (field === 17) readAttempt(reader, row);
-      else if (field === 19) row.model = reader.readString() || undefined;
-      else if (field === 21) row.label = reader.readString() || undefined;
+      else if (field === 19) row.model = readText(reader);
+      else if (field === 21) row.label = readText(reader);
       else if (field === 9) {
         eachField(reader, (inner) => {
           if (inner === 4 && reader.type === BYTES) row.timeMs = readTime(reader);
@@ -130,7 +146,7 @@ export function decodeStep(blob: Uint8Array): CallRow {
       eachField(reader, (inner) => {
         if (inner === 1 && reader.type === VARINT) row.modelEnum = reader.readVarint();
         else if ((inner === 12 || (inner === 8 && !row.model)) && reader.type === BYTES)
-          row.model = reader.readString() || row.model;
+          row.model = readText(reader) ?? row.model;
       });
     }
   });

@@ -75,7 +75,10 @@ class Calls {
     if (table === "steps" && suffix === "") call.step ??= index;
     call.modelEnum ||= modelEnum || row.modelEnum;
     call.timeMs ??= row.timeMs;
-    if (sameModel) [call.model, call.label] = [row.model ?? call.model, row.label ?? call.label];
+    if (sameModel) {
+      call.model = row.model ?? call.model;
+      call.label = row.label ?? call.label;
+    }
     this.byId.set(id, call);
   }
 
