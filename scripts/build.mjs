@@ -58,7 +58,13 @@ const withDriver = {
         if (!text.includes(from)) throw new Error(`${path} no longer has ${from}`);
         return { contents: text.replace(from, to), loader };
       });
-    const besideLibsql = `require("node:module").createRequire(require("node:module").createRequire(bundleUrl).resolve("libsql"))`;
+    // Resolving a package with `exports` loads Node's resolver of ES modules, so the usual folders are tried first.
+    const besideLibsql = `(() => {
+      const [{ createRequire }, fs, path] = [require("node:module"), require("node:fs"), require("node:path")];
+      const { resolve } = createRequire(bundleUrl);
+      const entries = resolve.paths("libsql").map((folder) => path.join(folder, "libsql", "index.js"));
+      return createRequire(fs.realpathSync(entries.find(fs.existsSync) ?? resolve("libsql")));
+    })()`;
     replace(/sqlite.src.driver\.ts$/, "ts", 'createRequire(import.meta.url)("libsql")', 'require("libsql")');
     replace(/node_modules.libsql.index\.js$/, "js", "return require(`@libsql/", `return ${besideLibsql}(\`@libsql/`);
   },
