@@ -10,6 +10,15 @@ const PASSED_OVER = new Set(["node_modules", ".git"]);
 /** SQLite reads these with their database. */
 export const SQLITE_SIDE_FILE = /\.(?:db|sqlite3?|vscdb)-(?:wal|shm|journal)$/;
 
+/** Flags, names of groups and references to groups would not hold in a longer pattern. */
+const standsAlone = ({ flags, source }: RegExp): boolean => flags !== "" || /\\\d|\\k|\(\?<[^=!]/.test(source);
+
+/** Patterns that match the same paths, in fewer passes over each. */
+function joined(patterns: readonly RegExp[]): RegExp[] {
+  const sources = patterns.filter((pattern) => !standsAlone(pattern)).map(({ source }) => source);
+  return [new RegExp(sources.join("|")), ...patterns.filter(standsAlone)];
+}
+
 /** What a search leaves out, on disk and in archives alike. */
 export class Omissions {
   readonly #credentials: Set<string>;
@@ -19,7 +28,7 @@ export class Omissions {
 
   constructor(parsers: readonly Parser[], globs: readonly string[] = []) {
     this.#credentials = new Set(parsers.flatMap((parser) => parser.credentialFiles ?? []));
-    this.#passOver = [SQLITE_SIDE_FILE, ...parsers.flatMap((parser) => parser.passOver ?? [])];
+    this.#passOver = joined([SQLITE_SIDE_FILE, ...parsers.flatMap((parser) => parser.passOver ?? [])]);
     this.#globs = globs;
   }
 
