@@ -41,6 +41,12 @@ test.each([
   expect([counts(args, { env, cwd: home }), readFileSync(ledger)]).toEqual([B, before]);
 });
 
+test("--output does not overwrite a log that is unchanged", () => {
+  const { home, run } = homeWithHistory();
+  run();
+  expect(run(["--output", join(home, NEW)]).stderr).toContain("is a log or a ledger");
+});
+
 test("a home with no logs gets no ledger", () => {
   const home = folder({ ".claude/projects/notes.md": "hello" });
   tollbook([], { home });

@@ -116,6 +116,8 @@ export async function unpricedSettingsOf(paths: readonly string[], flags: Flags)
     build: { id: TOLLBOOK_BUILD, harnesses: builtIn.map(({ harness }) => harness) },
     defaultLedger: usesDefaultLedger(flags) ? defaultLedger() : undefined,
     keeps: builtIn.length === BUILT_IN.length,
+    // The output is checked against every log, so that it overwrites none.
+    listsFound: flags.output !== undefined,
     onLedgerFound: tuneV8ForRepeat,
     onLedgerMade: () =>
       warn(`History is now kept in ${defaultLedger()}, without prompts; --no-ledger leaves it alone.`),

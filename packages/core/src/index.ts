@@ -27,7 +27,7 @@ export type { Check, CheckOptions, Inputs } from "./gate/check.js";
 export type { Unseen, UnseenReason } from "./gate/unseen.js";
 export { type FileState, isTorn, stateOf, withFile } from "./history/file-state.js";
 export { fingerprintOf } from "./history/fingerprint.js";
-export { History } from "./history/history.js";
+export { History, isAsFound } from "./history/history.js";
 export { type Narrowed, onlySelected, withoutSelected } from "./history/narrow.js";
 export { filledFrom, filledThroughout, sameFile } from "./history/settings.js";
 export { isGone } from "./history/withdrawn.js";

@@ -82,6 +82,11 @@ export class FileRows {
     return `[${this.#kindTexts.join()}]`;
   }
 
+  /** Whether any stored file is, or ever was, a log of a harness. */
+  mentions(harness: string): boolean {
+    return this.#kinds.some(({ harnesses }) => harnesses.includes(harness));
+  }
+
   encode({ state, batches, measured, hasNotes, claims }: FileRow): string {
     const { via, absolute, file, scan, revisions, former, unasked, ingested } = state;
     const { status, harnesses } = scan;

@@ -13,27 +13,32 @@ export function forgetGoneIgnored(history: History): void {
 /** Whether no ingest has ever stored its file. */
 export const isOnlyKept = ({ unasked, ingested }: FileState): boolean => unasked && !ingested;
 
+/** `startsWith` compares one character at a time. */
+const holds = (place: string, path: string): boolean =>
+  path.slice(0, place.length) === place && (path[place.length] ?? sep) === sep;
+
 /** Tells the states of the default ledger that a search with no path must not count. */
 export class UsualSearch {
   readonly #options: FindOptions;
   readonly #search: Search;
-  readonly #loaded: Set<string>;
+  readonly #isLoaded: (harness: string) => boolean;
   #places: string[] | undefined;
   #place: string | undefined;
 
   constructor(options: FindOptions, search: Search) {
     this.#options = options;
     this.#search = search;
-    this.#loaded = new Set(options.parsers.map(({ harness }) => harness));
+    const loaded = new Set(options.parsers.map(({ harness }) => harness));
+    this.#isLoaded = (harness) => loaded.has(harness);
   }
 
   /** Whether the search would not find a file, even if it were still there. */
   misses(state: FileState): boolean {
     const { absolute, via } = state;
     this.#places ??= usualFolders(this.#options.parsers, this.#options.environment);
-    const holds = (place: string): boolean => absolute.startsWith(place) && (absolute[place.length] ?? sep) === sep;
     // Files of one place come together.
-    if (this.#place === undefined || !holds(this.#place)) this.#place = this.#places.find(holds);
+    if (this.#place === undefined || !holds(this.#place, absolute))
+      this.#place = this.#places.find((place) => holds(place, absolute));
     const place = this.#place;
     if (place === undefined) return isOnlyKept(state);
     return this.#lacksParser(state) || (via.length === 0 && this.#search.finder.wouldExclude(absolute, place));
@@ -45,6 +50,6 @@ export class UsualSearch {
   }
 
   #lacksParser(state: FileState): boolean {
-    return isOnlyKept(state) && !state.scan.harnesses.every((harness) => this.#loaded.has(harness));
+    return isOnlyKept(state) && !state.scan.harnesses.every(this.#isLoaded);
   }
 }

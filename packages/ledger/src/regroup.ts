@@ -63,9 +63,16 @@ function joinsAll(tables: Tables, parser: Parser | undefined, harness: string, a
   return areSeveral && families + added.length > 1;
 }
 
-function linkedFamilies(tables: Tables, batches: readonly Batch[], parsers: readonly Parser[]): number[] {
+function linkedFamilies(
+  { tables, codec, isEmpty }: Snapshot,
+  batches: readonly Batch[],
+  parsers: readonly Parser[],
+): number[] {
+  if (!tables || isEmpty) return [];
   const byHarness = groupBy(batches, ({ harness }) => harness);
-  const harnesses = new Set([...byHarness.keys(), ...parsers.filter(pairsAcrossFormats).map(({ harness }) => harness)]);
+  // Asking about a harness reads through all families, even if it has none.
+  const pairing = parsers.filter((parser) => pairsAcrossFormats(parser) && codec.mentions(parser.harness));
+  const harnesses = new Set([...byHarness.keys(), ...pairing.map(({ harness }) => harness)]);
   const linked: number[] = [];
   for (const harness of harnesses) {
     const ofHarness = byHarness.get(harness) ?? [];
@@ -105,7 +112,7 @@ export function regroup(
   leaving: readonly Batch[] = [],
 ): Regrouping {
   const changing = [...added.flatMap(({ scan }) => scan.batches), ...leaving];
-  const linked = snapshot.tables && !snapshot.isEmpty ? linkedFamilies(snapshot.tables, changing, parsers) : [];
+  const linked = linkedFamilies(snapshot, changing, parsers);
   const all = (snapshot.tables?.membersOf(linked) ?? []).flatMap(membersOf);
   const states = snapshot.statesOf(all, present);
   const members = all.filter(({ file }) => states.has(file)).sort((a, b) => a.id - b.id);

@@ -71,9 +71,16 @@ export function save(
   }
   tables.putFiles(written.map((row) => [row.state.row as number, codec.encode(row)]));
   for (const family of families) tables.putFamily(nextId++, storedAs(family, members));
-  tables.putState(nextId + 1, codec.kinds);
+  // A log that keeps growing has one of the last ids.
+  const checksums = before.checksums.filter(({ lastId }) =>
+    leaving.every(({ state }) => lastId < (state.row as number)),
+  );
+  tables.putState(nextId + 1, codec.kinds, checksums.at(-1));
   return {
-    snapshot: new Snapshot({ codec, rows, unlisted }, new Map(Array.from(members, ([batch, { id }]) => [id, batch]))),
+    snapshot: new Snapshot(
+      { codec, rows, unlisted, checksums },
+      new Map(Array.from(members, ([batch, { id }]) => [id, batch])),
+    ),
     stored,
   };
 }

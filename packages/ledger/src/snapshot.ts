@@ -1,7 +1,7 @@
 import type { Batch, FileState } from "@tollbook/core";
 import { StoreError } from "@tollbook/sqlite";
 import { type FileRow, FileRows } from "./file-rows.js";
-import { parsed, type Tables } from "./tables.js";
+import { type PartialChecksum, parsed, type Tables } from "./tables.js";
 import { type Listing, Unlisted } from "./unlisted.js";
 
 export const batchIdsOf = ({ state, batches }: FileRow): number[] =>
@@ -25,6 +25,8 @@ export interface Stored {
   codec: FileRows;
   rows: ReadonlyMap<number, FileRow>;
   unlisted: Unlisted;
+  /** In the order of their ids. */
+  checksums: readonly PartialChecksum[];
 }
 
 /** What a ledger holds at one moment. Batches are fetched when they are asked for, while its transaction lasts. */
@@ -34,6 +36,7 @@ export class Snapshot implements Stored {
   readonly codec: FileRows;
   readonly rows: ReadonlyMap<number, FileRow>;
   readonly unlisted: Unlisted;
+  readonly checksums: readonly PartialChecksum[];
   /** Those of `rows`. */
   readonly states: readonly FileState[];
   readonly #inHand: ReadonlyMap<number, Batch>;
@@ -41,9 +44,9 @@ export class Snapshot implements Stored {
   /** `inHand` are batches that have just been written, and need not be read back. */
   constructor(content: Stored | FileState[], inHand: ReadonlyMap<number, Batch> = new Map()) {
     const stored = Array.isArray(content)
-      ? { codec: new FileRows("[]"), rows: new Map(), unlisted: new Unlisted() }
+      ? { codec: new FileRows("[]"), rows: new Map(), unlisted: new Unlisted(), checksums: [] }
       : content;
-    ({ codec: this.codec, rows: this.rows, unlisted: this.unlisted } = stored);
+    ({ codec: this.codec, rows: this.rows, unlisted: this.unlisted, checksums: this.checksums } = stored);
     this.states = Array.isArray(content) ? content : Array.from(content.rows.values(), ({ state }) => state);
     this.#inHand = inHand;
   }
@@ -52,14 +55,14 @@ export class Snapshot implements Stored {
   static of(tables: Tables, listing: Listing | undefined): Snapshot {
     const [rows, unlisted] = [new Map<number, FileRow>(), new Unlisted()];
     let hasClaims = false;
-    const codec = tables.eachFile((row) => {
+    const { codec, checksums } = tables.eachFile((row) => {
       hasClaims ||= row.claims.length > 0;
       if (!listing || !unlisted.takes(row, listing)) rows.set(row.state.row as number, row);
     });
     // Any file may be the log of a claim's run.
     return hasClaims && unlisted.files.size > 0
       ? Snapshot.of(tables, undefined)
-      : new Snapshot({ codec, rows, unlisted });
+      : new Snapshot({ codec, rows, unlisted, checksums });
   }
 
   get isEmpty(): boolean {

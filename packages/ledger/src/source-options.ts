@@ -12,6 +12,8 @@ export interface SourceOptions extends FindOptions, SpendOptions {
   keeps?: boolean | undefined;
   /** Gives the question a log for every file, and checks all of a ledger first, for an answer that cannot be begun again. */
   listsAll?: boolean | undefined;
+  /** Each file that the search finds is among the logs, where an unchanged one would otherwise only be counted. */
+  listsFound?: boolean | undefined;
   /** The question is asked every few seconds, so most of its searches pass over the files that have not changed of late. */
   isFrequent?: boolean | undefined;
   build?: Build | undefined;

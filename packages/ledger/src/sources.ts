@@ -11,6 +11,7 @@ import {
   hasAttributes,
   hasFileGap,
   hasSettings,
+  isAsFound,
   isTollbookError,
   isTorn,
   type KnownMembers,
@@ -63,6 +64,7 @@ export class Sources implements Backing {
   #planned: { snapshot: Snapshot; files: readonly FoundFile[]; history: History; changed: FoundFile[] } | undefined;
   /** The absolute paths, and the starts of fingerprints, of the files that must be listed. */
   readonly #needed = new Set<string | number | undefined>();
+  #needsAll = false;
   #searchPlan: SearchPlan | undefined;
   #members: KnownMembers | undefined;
   #isUnwritable = false;
@@ -195,7 +197,6 @@ export class Sources implements Backing {
       ledgerFiles.filter((found) => found !== largest),
       parsers,
     );
-    this.#need(this.#logFiles);
     if (this.#main) this.#main.ledger.listing = this.#listingFor(this.#main);
   }
 
@@ -228,18 +229,26 @@ export class Sources implements Backing {
     for (const { absolute, fingerprint } of states)
       this.#needed.add(absolute).add(fingerprint?.start).add(fingerprint?.checksum);
     this.#needed.delete(undefined);
+    // Any file may be the log of a claim's run.
+    this.#needsAll ||= states.some(({ scan }) => scan.batches.some(({ selfReported }) => selfReported));
   }
 
   /** Undefined if the question may describe any file anew, or has other ledgers that may hold the same ones. */
   #listingFor(main: Main): Listing | undefined {
-    const { model, models = {}, listsAll } = this.#options;
+    const { parsers, model, models = {}, layout, listsAll, listsFound, followsStreams } = this.#options;
     const hasFlags = model !== undefined || Object.keys(models).length > 0 || hasSettings(main.file);
     if (listsAll || hasFlags || this.#others.length > 0 || (main.isDefault && !this.#keeps)) return undefined;
     const search = main.isDefault ? new UsualSearch(this.#options, this.#search) : undefined;
+    const byPath = new Map<string, FoundFile>();
+    // A given path or a job must be seen to have a log, and a watch follows every file.
+    if (listsFound || !main.isDefault || layout !== undefined || followsStreams) this.#need(this.#logFiles);
+    else for (const found of this.#logFiles) byPath.set(found.absolute, found);
     return {
+      foundAt: (absolute) => byPath.get(absolute),
+      isAsFound: (state, found) => isAsFound(state, found, parsers),
       isNotable: (state) =>
         (state.scan.status === "ignored" && this.#searchPlan?.isWhole !== false) || search?.misses(state) === true,
-      isNeeded: ({ absolute, start }) => this.#needed.has(absolute) || this.#needed.has(start),
+      isNeeded: ({ absolute, start }) => this.#needsAll || this.#needed.has(absolute) || this.#needed.has(start),
     };
   }
 
@@ -261,7 +270,8 @@ export class Sources implements Backing {
       main?.isDefault && !this.#keeps ? snapshot.states.filter((state) => !isOnlyKept(state)) : snapshot.states;
     const history = new History(this.#options.parsers, states, snapshot.load);
     for (const { found, states, logs } of this.#others) history.adopt(states, found.absolute, logs);
-    this.#planned = { snapshot, files, history, changed: history.plan(files) };
+    const listed = files.filter((found) => !snapshot.unlisted.found.has(found));
+    this.#planned = { snapshot, files, history, changed: history.plan(listed) };
     if (main?.isDefault) forgetGoneIgnored(history);
     return this.#planned;
   }

@@ -35,6 +35,19 @@ export interface NewFamily {
   links: Int32Array;
 }
 
+/** The checksum of some kinds, and of the heads up to an id. */
+export interface PartialChecksum {
+  kinds: string;
+  lastId: number;
+  checksum: number;
+}
+
+const checksumOfKinds = (kinds: string): PartialChecksum => ({
+  kinds,
+  lastId: 0,
+  checksum: kinds === "[]" ? 0 : crc32(kinds),
+});
+
 const bounded = (timeMs: number): number =>
   Math.max(-Number.MAX_SAFE_INTEGER, Math.min(timeMs, Number.MAX_SAFE_INTEGER));
 
@@ -55,15 +68,19 @@ export class Tables {
   }
 
   /** Gives every file's row to `take`. They can be trusted only if this returns. */
-  eachFile(take: (row: FileRow) => void): FileRows {
+  eachFile(take: (row: FileRow) => void): { codec: FileRows; checksums: PartialChecksum[] } {
     const kinds = this.#text("kinds");
     try {
       const codec = new FileRows(kinds);
-      const checksum = this.#checksum(kinds, (page) => codec.decode(page.toString("utf8", 0, page.length - 1), take));
-      if (checksum === this.#value("select checksum from store.state")) return codec;
+      const checksums: PartialChecksum[] = [];
+      const checksum = this.#checksum(checksumOfKinds(kinds), (page, soFar) => {
+        codec.decode(page.toString("utf8", 0, page.length - 1), take);
+        checksums.push(soFar);
+      });
+      if (checksum === this.#value("select checksum from store.state")) return { codec, checksums };
     } catch (error) {
       // Damage can make anything of a head.
-      if (this.#checksum(kinds) === this.#value("select checksum from store.state")) throw error;
+      if (this.#checksum(checksumOfKinds(kinds)) === this.#value("select checksum from store.state")) throw error;
     }
     throw new StoreError("damaged");
   }
@@ -153,9 +170,9 @@ export class Tables {
     this.#connection.run("insert into store.families values (?, ?, ?, ?, ?, ?, ?)", row);
   }
 
-  /** Ends a change to files. */
-  putState(nextId: number, kinds: string): void {
-    const checksum = this.#checksum(kinds);
+  /** Ends a change to files. `untouched` spares the reading of the heads that it covers. */
+  putState(nextId: number, kinds: string, untouched?: PartialChecksum): void {
+    const checksum = this.#checksum(untouched?.kinds === kinds ? untouched : checksumOfKinds(kinds));
     this.#connection.run("update store.state set next_id = ?, kinds = ?, checksum = ?, searched = null", [
       nextId,
       kinds,
@@ -200,11 +217,12 @@ export class Tables {
   }
 
   /** Of the kinds and all heads, each followed by a comma. */
-  #checksum(kinds: string, onPage?: (heads: Buffer) => void): number {
-    let checksum = kinds === "[]" ? 0 : crc32(kinds);
-    for (const [heads] of this.#pages("id, head from store.files where true", ["group_concat(head) || ','"], [])) {
+  #checksum(from: PartialChecksum, onPage?: (heads: Buffer, soFar: PartialChecksum) => void): number {
+    let { checksum } = from;
+    const aggregates = ["group_concat(head) || ','", "max(id)"];
+    for (const [heads, lastId] of this.#pages("id, head from store.files where true", aggregates, [], from.lastId)) {
       checksum = crc32(heads as Buffer, checksum);
-      onPage?.(heads as Buffer);
+      onPage?.(heads as Buffer, { kinds: from.kinds, lastId: Number(String(lastId)), checksum });
     }
     return checksum;
   }
@@ -214,10 +232,11 @@ export class Tables {
     selection: string,
     aggregates: readonly string[],
     parameters: readonly (string | number)[],
+    afterId = 0,
   ): Generator<Buffer[]> {
     const columns = aggregates.map((each) => `cast(${each} as blob)`).join();
     const sql = `select max(id), count(*), ${columns} from (select ${selection} and id > ? order by id limit ${ROWS_PER_PAGE})`;
-    for (let after = 0, count = ROWS_PER_PAGE; count === ROWS_PER_PAGE; ) {
+    for (let after = afterId, count = ROWS_PER_PAGE; count === ROWS_PER_PAGE; ) {
       const [row] = this.#connection.all(sql, [...parameters, after]) as [[number, number, ...unknown[]]];
       [after, count] = row;
       if (count > 0) yield row.slice(2).map(asBuffer);

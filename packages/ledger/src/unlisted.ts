@@ -1,12 +1,12 @@
-/* Most of a long history is files that are gone and that nothing is wrong with. A question only counts those. */
-import { type FileState, hasAttributes, type Log, NO_RUN_SETTINGS } from "@tollbook/core";
+/* Most of a long history is files that are gone or unchanged, with nothing wrong. A question only counts those. */
+import { type FileState, type FoundFile, hasAttributes, type Log, NO_RUN_SETTINGS } from "@tollbook/core";
 import type { FileRow } from "./file-rows.js";
 
 /** All that stays in memory of such a file. */
 export interface UnlistedFile {
   path: string;
   absolute: string;
-  /** Of its fingerprint. */
+  /** Of its fingerprint, if it may have been moved. */
   start: number | undefined;
 }
 
@@ -14,7 +14,10 @@ export interface UnlistedFile {
 export interface Listing {
   /** The answer for a state must never change. */
   isNotable(state: FileState): boolean;
-  /** A file becomes needed when it is found, or when a new one starts as it did. */
+  /** The file that the search found at a path. It must be listed unless its state is as it was found. */
+  foundAt(absolute: string): FoundFile | undefined;
+  isAsFound(state: FileState, found: FoundFile): boolean;
+  /** A file becomes needed when it is read, or when a new one starts as it did. */
   isNeeded(file: UnlistedFile): boolean;
 }
 
@@ -33,6 +36,8 @@ function isOrdinary({ scan, file, former, fingerprint }: FileState): boolean {
 
 export class Unlisted {
   readonly files = new Map<number, UnlistedFile>();
+  /** Those of them that the search found, which need no plan. */
+  readonly found = new Set<FoundFile>();
   /** The revisions of the parsers that wrote their notes. */
   readonly noted = new Set<FileState["revisions"]>();
   readonly #counts = { read: 0, ignored: 0, failed: 0 };
@@ -42,8 +47,15 @@ export class Unlisted {
   /** False if the row must be listed. */
   takes({ state, hasNotes }: FileRow, listing: Listing): boolean {
     const { absolute, file, scan, fingerprint } = state;
-    const brief = { path: file.path, absolute, start: fingerprint?.start ?? fingerprint?.checksum };
+    const found = listing.foundAt(absolute);
+    const brief = {
+      path: file.path,
+      absolute,
+      start: found ? undefined : (fingerprint?.start ?? fingerprint?.checksum),
+    };
     if (listing.isNeeded(brief) || !isOrdinary(state) || listing.isNotable(state)) return false;
+    if (found && !listing.isAsFound(state, found)) return false;
+    if (found) this.found.add(found);
     this.files.set(state.row as number, brief);
     this.#counts[scan.status]++;
     this.#harnesses.add(scan.harnesses);

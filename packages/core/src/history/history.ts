@@ -18,6 +18,17 @@ const keyOf = ({ via, absolute }: Pick<FileState, "via" | "absolute">): string =
 /** Gives a state with its batches, where a ledger still has them. */
 export type Load = (state: FileState) => FileState;
 
+function isUnchanged(state: FileState, found: FoundFile, parsers: readonly Parser[]): boolean {
+  if (!found.onDisk || state.stamp !== found.stamp || lacksAttributes(state.scan, found.file.attributes)) return false;
+  return !isOutdated(state, revisionsOf(parsers, state.scan));
+}
+
+/** Whether a state is a file's latest, and finding that file would change nothing in a history. */
+export function isAsFound(state: FileState, found: FoundFile, parsers: readonly Parser[]): boolean {
+  if (state.former || state.via.length > 0 || found.within || hasSettings(found.file)) return false;
+  return isUnchanged(state, found, parsers) && sameFile(foundAgain(state, found.file), state.file);
+}
+
 /** What files hold and have held. Whatever a file once showed stays counted, whether it grows, shrinks, is replaced or goes. */
 export class History {
   /** Rises whenever the logs may have changed. */
@@ -78,9 +89,7 @@ export class History {
   /** The state of a file, if neither the file nor its parser has changed since. */
   unchanged(found: FoundFile): FileState | undefined {
     const state = this.latestOf(found);
-    if (!found.onDisk || state?.stamp !== found.stamp || lacksAttributes(state.scan, found.file.attributes))
-      return undefined;
-    return isOutdated(state, revisionsOf(this.#parsers, state.scan)) ? undefined : state;
+    return state && isUnchanged(state, found, this.#parsers) ? state : undefined;
   }
 
   /** Notes that some files are there now. */
