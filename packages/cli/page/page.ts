@@ -1,87 +1,105 @@
-/* The script of the HTML report: the chart, and the sorting of tables. The figures are in the page without it. */
-import { BarController, BarElement, CategoryScale, Chart, Legend, LinearScale, Tooltip } from "chart.js";
-import type { ChartData } from "../src/output/chart-data.js";
-import { dollars } from "../src/output/figures.js";
+/* The script of the HTML report. It turns clicks and keys into changes of the explorer, and draws the page again. */
+import { costText } from "../src/output/figures.js";
+import { readBack } from "../src/page/data.js";
+import { Explorer, FIRST_ROWS } from "../src/page/explorer.js";
+import type { Action } from "../src/page/markup.js";
+import { pageView, sectionView } from "../src/page/view.js";
 
-/** Told apart on both backgrounds, and with the common kinds of colour blindness. */
-const PALETTE = ["#3b82c4", "#e8963a", "#2ba58a", "#c9679f", "#8a7fd6", "#d5604a", "#b5a72f", "#8b95a1"];
+const BAR_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -1e6, End: 1e6 };
 
-const themeColour = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
+const main = document.querySelector("main") as HTMLElement;
+const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+const controlOf = (id = ""): HTMLElement | null => main.querySelector(`[data-id="${CSS.escape(id)}"]`);
 
-function drawChart(canvas: HTMLCanvasElement, data: ChartData, stack: keyof ChartData["stacks"]): void {
-  Chart.getChart(canvas)?.destroy();
-  Chart.defaults.color = themeColour("--muted");
-  new Chart(canvas, {
-    type: "bar",
-    data: {
-      labels: data.periods,
-      datasets: data.stacks[stack].map(({ name, usd }, at) => ({
-        label: name,
-        data: usd,
-        backgroundColor: PALETTE[at] ?? "",
-        maxBarThickness: 64,
-      })),
-    },
-    options: {
-      animation: false,
-      maintainAspectRatio: false,
-      interaction: { mode: "index", intersect: false },
-      scales: {
-        x: { stacked: true, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 24 } },
-        y: {
-          stacked: true,
-          grid: { color: themeColour("--rule") },
-          ticks: { callback: (usd) => dollars(Number(usd)).replace(/\.00$/, "") },
-        },
-      },
-      plugins: {
-        legend: { position: "bottom", labels: { boxWidth: 12 } },
-        tooltip: {
-          filter: ({ raw }) => raw !== 0,
-          callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${dollars(raw as number)}` },
-        },
-      },
-    },
+async function loadExplorer(): Promise<Explorer> {
+  const bytes = Uint8Array.from(atob(byId("data").textContent ?? ""), (character) => character.charCodeAt(0));
+  const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Explorer(readBack(await new Response(text).json()));
+}
+
+function apply(action: Action, explorer: Explorer): void {
+  if ("pick" in action) explorer.toggle(action.pick);
+  else if ("clear" in action) explorer.filters.clear();
+  else if ("set" in action) Object.assign(explorer, { [action.set]: action.to });
+  else {
+    const state = explorer.table(action.table);
+    if ("rows" in action) state.rows = action.rows;
+    else if ("turn" in action) state.ranksKnown = !state.ranksKnown;
+    else {
+      const isSorted = action.sort === (state.sort === "amount" ? explorer.measure : state.sort);
+      // Figures start from the largest, and names from A.
+      state.descending = isSorted ? !state.descending : action.sort !== "name";
+      state.sort = action.sort;
+    }
+  }
+}
+
+/** The control that was used keeps the focus and its place on the screen, although all above it may have changed. */
+function draw(explorer: Explorer, used: HTMLElement): void {
+  const [{ top }, table] = [used.getBoundingClientRect(), used.closest<HTMLElement>("[data-by]")?.dataset.by];
+  const content = Object.assign(document.createElement("main"), { innerHTML: pageView(explorer) });
+  // A date that is being typed would lose its place if its field were replaced.
+  const kept = used instanceof HTMLInputElement ? main.firstElementChild : null;
+  for (const child of [...main.children]) if (child !== kept) child.remove();
+  main.append(...[...content.children].slice(kept ? 1 : 0));
+  byId("spoken").textContent = `The page shows ${costText(explorer.total)}.`;
+  if (kept) return;
+  const same = controlOf(used.dataset.id);
+  const isPaging = used.dataset.action?.includes('"rows"');
+  if (same && !isPaging) scrollBy(0, same.getBoundingClientRect().top - top);
+  (same ?? controlOf(`${table} fewer`) ?? controlOf(`${table} sort name`) ?? byId("filters")).focus({
+    preventScroll: !isPaging || same !== null,
   });
 }
 
-function setUpChart(): void {
-  Chart.register(BarController, BarElement, CategoryScale, LinearScale, Legend, Tooltip);
-  const data = JSON.parse(document.getElementById("chart-data")?.textContent ?? "") as ChartData;
-  const choices = [...document.querySelectorAll<HTMLButtonElement>("[data-stack]")];
-  const draw = (): void => {
-    const chosen = choices.find((choice) => choice.getAttribute("aria-pressed") === "true");
-    drawChart(
-      document.querySelector("canvas") as HTMLCanvasElement,
-      data,
-      chosen?.dataset.stack as keyof ChartData["stacks"],
-    );
-  };
-  for (const choice of choices) {
-    choice.addEventListener("click", () => {
-      for (const other of choices) other.setAttribute("aria-pressed", String(other === choice));
-      draw();
+function search(input: HTMLInputElement, name: string, explorer: Explorer): void {
+  Object.assign(explorer.table(name), { search: input.value, rows: FIRST_ROWS });
+  const section = Object.assign(document.createElement("div"), { innerHTML: sectionView(name, explorer) });
+  input
+    .closest("section")
+    ?.querySelector(".rows")
+    ?.replaceWith(section.querySelector(".rows") as Element);
+}
+
+function listen(explorer: Explorer): void {
+  main.addEventListener("click", ({ target }) => {
+    const clicked = target as Element;
+    const control =
+      clicked.closest<HTMLElement>("[data-action]") ??
+      clicked.closest("tbody > tr")?.querySelector<HTMLElement>("th > [data-action]");
+    if (!control) return;
+    apply(JSON.parse(control.dataset.action as string), explorer);
+    draw(explorer, control);
+  });
+  main.addEventListener("input", ({ target }) => {
+    const input = target as HTMLInputElement;
+    const { search: table, end } = input.dataset;
+    if (table !== undefined) search(input, table, explorer);
+    if (end === undefined) return;
+    if (input.value) explorer.filters.set(end, input.value);
+    else explorer.filters.delete(end);
+    draw(explorer, input);
+  });
+  main.addEventListener("keydown", (event) => {
+    const bar = (event.target as Element).closest<HTMLElement>(".bars button");
+    const step = BAR_STEPS[event.key];
+    if (!bar || !step) return;
+    const bars = [...main.querySelectorAll<HTMLElement>(".bars button")];
+    const next = bars[Math.min(bars.length - 1, Math.max(0, bars.indexOf(bar) + step))] as HTMLElement;
+    [bar.tabIndex, next.tabIndex] = [-1, 0];
+    next.focus();
+    event.preventDefault();
+  });
+  for (const name of ["pointerover", "focusin"])
+    main.addEventListener(name, ({ target }) => {
+      const figure = (target as Element).closest(".bars button")?.getAttribute("aria-label");
+      if (figure) byId("readout").textContent = figure;
     });
-  }
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
-  draw();
 }
 
-/** Figures sort dearest first and names from A, and a second click turns either round. */
-function sortBy(header: HTMLTableCellElement): void {
-  const body = header.closest("table")?.tBodies[0] as HTMLTableSectionElement;
-  const cellOf = (row: HTMLTableRowElement): HTMLElement => row.cells[header.cellIndex] as HTMLElement;
-  const rows = [...body.rows];
-  const numeric = rows.some((row) => cellOf(row).dataset.value !== undefined);
-  const descending = header.hasAttribute("aria-sort") ? header.getAttribute("aria-sort") === "ascending" : numeric;
-  const compare = (a: HTMLElement, b: HTMLElement): number =>
-    numeric
-      ? Number(a.dataset.value) - Number(b.dataset.value)
-      : a.textContent.localeCompare(b.textContent, undefined, { numeric: true });
-  body.append(...rows.sort((a, b) => (descending ? -1 : 1) * compare(cellOf(a), cellOf(b))));
-  for (const other of header.parentElement?.children ?? []) other.removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", descending ? "descending" : "ascending");
-}
-
-for (const header of document.querySelectorAll("th")) header.addEventListener("click", () => sortBy(header));
-setUpChart();
+loadExplorer().then((explorer) => {
+  listen(explorer);
+  // The first view is in the page already. This has its sums ready for the first click.
+  pageView(explorer);
+  main.removeAttribute("aria-busy");
+});

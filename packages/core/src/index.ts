@@ -1,6 +1,4 @@
-/* For embedding. */
-
-/* The steps of `readLogs`, for the command line and the ledger, which add threads and storage. */
+/* What docs/embedding.md shows, and the steps behind it that the command line and the ledger build on. */
 export { type Batch, UNNAMED_TOTAL } from "./batch/batch.js";
 export { type Packable, repack } from "./batch/repack.js";
 export { unpack } from "./batch/unpack.js";
@@ -41,22 +39,23 @@ export { type Cost, costOfRuns, costOfUsage, type Run, type Usage } from "./pric
 export { PRICE_TABLE, type PriceSources, type PricingOptions, pricingFor } from "./price/lookup.js";
 export { pricingRowFor } from "./price/pricing-rows.js";
 export type { AppliedRates, UnpricedReason } from "./price/quote.js";
-export { namesOf, type Results, type Sum } from "./price/sums.js";
+export { addToSum, hasRoomFor, namesOf, type Results, type Sum, sumsOf } from "./price/sums.js";
 export type { ContextTier, Period, Prices, PriceTable, Pricing, Rates } from "./price/table.js";
 export type { Problem, ProblemCode } from "./problems.js";
 export type { Baseline, Change } from "./query/baseline.js";
 export { ALL_TIME, Calendar, type Span } from "./query/calendar.js";
 export type { Coverage } from "./query/coverage.js";
 export type { Each } from "./query/each.js";
-export type { GroupKey, Row } from "./query/grouping.js";
+export { type Group, Grouping, type GroupKey, type Row } from "./query/grouping.js";
+export type { KeyReader } from "./query/keys.js";
 export type { LabelTable } from "./query/label-table.js";
-export type { Sort } from "./query/order.js";
+export { type Sort, sortedByValues } from "./query/order.js";
 export type { Limit, Limits, LimitsOptions } from "./query/quota.js";
 export type { UsageRecord } from "./query/record.js";
 export type { Report, ReportOptions } from "./query/report.js";
-export { selectsAll, type Where } from "./query/selection.js";
-export type { SessionRow, SessionsReport } from "./query/sessions.js";
-export type { Summary, Unpriced } from "./query/tally.js";
+export { gapMayBe, selectsAll, type Where } from "./query/selection.js";
+export { type SessionRow, type SessionsReport, shortIdsOf } from "./query/sessions.js";
+export { type Summary, Tally, type Unpriced } from "./query/tally.js";
 export { joinedScan, partsOf } from "./read/parts.js";
 export { failedScan, type Log, type LogSet, type Scan } from "./read/scan.js";
 export { scanFile, scanFiles } from "./read/scan-log.js";

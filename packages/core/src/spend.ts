@@ -1,3 +1,4 @@
+import { groupBy } from "./collections.js";
 import type { LogFile } from "./contract/observation.js";
 import { DAY_MS } from "./contract/values.js";
 import { Explainer, type Explanation } from "./explain/explain.js";
@@ -13,7 +14,7 @@ import { SLOT_MS, type Sum } from "./price/sums.js";
 import type { Problem } from "./problems.js";
 import { ALL_TIME, Calendar, type Span } from "./query/calendar.js";
 import { type Coverage, coverageOf, noLogsAt } from "./query/coverage.js";
-import { Keys } from "./query/keys.js";
+import { type KeyReader, Keys } from "./query/keys.js";
 import { Labeller, type LabelTable } from "./query/label-table.js";
 import type { OrderOptions } from "./query/order.js";
 import { type Limits, type LimitsOptions, limitsOf } from "./query/quota.js";
@@ -35,6 +36,12 @@ export interface CallerVerdict {
   budget: Budget;
   result: BudgetResult;
   problems: Problem[];
+}
+
+interface ExplainedSession {
+  session: string | null;
+  charges: Charge[];
+  explanation: Omit<Explanation, keyof Coverage>;
 }
 
 const RECENT_MS = 31 * DAY_MS;
@@ -113,6 +120,25 @@ export class Spend {
     const selector = this.#selector;
     for (const charges of this.#charges()) explainer.add(charges, (charge) => selector?.selects(charge) ?? true);
     return { ...explainer.explanation(), ...this.coverage() };
+  }
+
+  /** The same for each session by itself, with the charges that are selected. Usage with no session comes in several parts. */
+  *explainSessions(): Generator<ExplainedSession> {
+    const isSelected = (charge: Charge): boolean => this.#selector?.selects(charge) ?? true;
+    for (const family of this.#charges()) {
+      for (const [session, all] of groupBy(family, ({ usage }) => usage.session)) {
+        const charges = all.filter(isSelected);
+        if (charges.length === 0) continue;
+        const explainer = new Explainer();
+        explainer.add(all, isSelected);
+        yield { session, charges, explanation: explainer.explanation() };
+      }
+    }
+  }
+
+  /** Reads one key's value from a charge or a sum. */
+  readerOf(key: string): KeyReader {
+    return this.#keys.reader(key);
   }
 
   /** The total alone. */

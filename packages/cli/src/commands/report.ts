@@ -8,15 +8,14 @@ import { giveAnswer } from "./answer.js";
 export const report: Action = async (paths, flags) => {
   const format = formatOf(flags, FORMATS.report);
   const [settings, wanted] = [await settingsOf(paths, flags), await reportOptionsOf(flags)];
-  const [page, set] = await answered(paths, settings, async (spend) =>
-    format === "html"
-      ? (await import("../output/html.js")).reportPage(spend, flags, wanted)
-      : { report: spend.report(wanted), html: "" },
-  );
-  return giveAnswer(page.report, { paths, flags, settings, set }, async (answer, output, isEmpty) => {
+  if (format === "html") {
+    const { reportPage } = await import("../page/report-page.js");
+    const [page, set] = await answered(paths, settings, (spend) => reportPage(spend, flags, wanted.by));
+    return giveAnswer(page, { paths, flags, settings, set }, ({ html }) => html);
+  }
+  const [report, set] = await answered(paths, settings, (spend) => spend.report(wanted));
+  return giveAnswer(report, { paths, flags, settings, set }, async (answer, output, isEmpty) => {
     switch (format) {
-      case "html":
-        return page.html;
       case "json":
         return json(answer, 2);
       case "markdown":

@@ -1,5 +1,6 @@
 import type { Calendar, Explanation } from "@tollbook/core";
-import { costText, dollars, NO_VALUE, shortCount } from "./figures.js";
+import { causeName, KIND_WORDS } from "./cause-words.js";
+import { costText, dollars, durationText, NO_VALUE, shortCount } from "./figures.js";
 import { notesOn } from "./notes.js";
 import type { Column, Terminal } from "./terminal.js";
 import { counted } from "./text.js";
@@ -11,15 +12,6 @@ const LEAST_MISS_USD = 0.005;
 const SHORT_ID = 13;
 const HEIGHTS = "▁▂▃▄▅▆▇█";
 
-const CAUSE_WORDS = new Map([
-  ["start", "Starting prompt"],
-  ["prompts", "Your prompts"],
-  ["replies", "Earlier replies"],
-  ["output", "Output"],
-  ["cache-miss", "Cache misses"],
-  ["other", "Fees and totals"],
-]);
-
 const columns = (text: readonly string[], numbers: readonly string[]): Column[] => [
   ...text.map((title): Column => ({ title, kind: "text" })),
   ...numbers.map((title): Column => ({ title, kind: "number" })),
@@ -27,7 +19,7 @@ const columns = (text: readonly string[], numbers: readonly string[]): Column[] 
 
 function causesTable({ causes, total }: Explanation, terminal: Terminal): string[] {
   const all = Object.entries(causes).map(([cause, { costUsd }]) => ({
-    name: CAUSE_WORDS.get(cause) ?? `${cause.replace(/^tool:/, "")} results`,
+    name: causeName(cause),
     costUsd,
   }));
   const rest = all.length > CAUSES_PRINTED ? all.splice(CAUSES_PRINTED - 1) : [];
@@ -74,13 +66,6 @@ function subagentsTable({ subagents }: Explanation, terminal: Terminal): string[
     : terminal.table(columns(["Subagents, counted above"], ["Runs", "Tokens", "Cost"]), rows);
 }
 
-function pauseText(pauseMs: number | null): string {
-  if (pauseMs === null) return "";
-  const minutes = pauseMs / 60_000;
-  if (minutes < 2) return `${Math.round(pauseMs / 1000)} s`;
-  return minutes < 120 ? `${Math.round(minutes)} min` : `${Math.round(minutes / 60)} h`;
-}
-
 function missesTable({ cacheMisses, total }: Explanation, calendar: Calendar, terminal: Terminal): string[] {
   const named = total.sessions > 1;
   const notable = cacheMisses.filter(({ costUsd }) => costUsd >= LEAST_MISS_USD);
@@ -88,7 +73,7 @@ function missesTable({ cacheMisses, total }: Explanation, calendar: Calendar, te
     cells: [
       calendar.minuteOf(time),
       ...(named ? [session?.slice(0, SHORT_ID) ?? NO_VALUE] : []),
-      pauseText(pauseMs),
+      pauseMs === null ? "" : durationText(pauseMs),
       shortCount(tokens),
       dollars(costUsd),
     ],
@@ -102,13 +87,9 @@ export function explanationText(explanation: Explanation, calendar: Calendar, te
   const span = [...new Set([total.first, total.last].flatMap((time) => (time ? calendar.minuteOf(time) : [])))].join(
     " to ",
   );
-  const byKind = Object.entries({
-    input: kinds.inputUsd,
-    "cache reads": kinds.cacheReadUsd,
-    "cache writes": kinds.cacheWriteUsd,
-    output: kinds.outputUsd,
-    other: kinds.otherUsd,
-  }).flatMap(([kind, usd]) => (usd > 0 ? `${dollars(usd)} ${kind}` : []));
+  const byKind = Object.entries(kinds).flatMap(([kind, usd]) =>
+    usd > 0 ? `${dollars(usd)} ${KIND_WORDS.get(kind)}` : [],
+  );
   const sections = [
     [
       ...terminal

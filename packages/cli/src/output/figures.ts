@@ -30,3 +30,11 @@ export function costText(summary: Summary): string {
 /** A number as a spreadsheet or a database reads it: never with an exponent. */
 export const decimal = (value: number): string =>
   value === 0 || value >= 1e-6 ? String(value) : value.toFixed(12).replace(/\.?0+$/, "");
+
+export function durationText(durationMs: number): string {
+  const minutes = durationMs / 60_000;
+  if (minutes < 2) return `${Math.round(durationMs / 1000)} s`;
+  return minutes < 120 ? `${Math.round(minutes)} min` : `${Math.round(minutes / 60)} h`;
+}
+
+export const titleOf = (key: string): string => key.charAt(0).toUpperCase() + key.slice(1);

@@ -1,8 +1,8 @@
 import type { Report } from "@tollbook/core";
 import { markdownTable } from "markdown-table";
-import { grouped, NO_VALUE } from "./figures.js";
+import { grouped, NO_VALUE, titleOf } from "./figures.js";
 import { notesOnReport } from "./notes.js";
-import { titleOf } from "./report-table.js";
+
 import { costWithChange, eachFigures, type Figures, withSubtotals } from "./row-figures.js";
 import { markdownText } from "./text.js";
 

@@ -3,13 +3,16 @@ import {
   GAP_REASONS,
   type GapReason,
   type PriceNote,
+  type Problem,
   type Report,
   type Summary,
   type UnseenReason,
 } from "@tollbook/core";
 import { dollars, shortCount } from "./figures.js";
-import { problemCount } from "./problems.js";
 import { counted, someOf } from "./text.js";
+
+export const problemCount = (problems: readonly Problem[]): number =>
+  problems.reduce((sum, { count = 1 }) => sum + count, 0);
 
 export const REASONS: Record<UnseenReason, string> = {
   "no-model": "the log names no model",
@@ -111,6 +114,12 @@ export function notesOn(total: Summary, coverage: Coverage, rankedBy: string | n
     gapNote(total),
     damageNote(total, coverage),
   ].filter((note) => note !== "");
+}
+
+/** The same for someone who has neither the logs nor the command, and is told of gaps and problems elsewhere. */
+export function notesForReaders(total: Summary): string[] {
+  const notes = notesOn(total, { files: { read: 0, ignored: 0, failed: 0 }, problems: [] });
+  return notes.filter((note) => note !== gapNote(total)).map((note) => note.replace(/; see .*/, ""));
 }
 
 /** Those, after what a reader must know of its rows. */

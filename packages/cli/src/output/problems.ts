@@ -1,12 +1,10 @@
 import { type Coverage, type Problem, type ReadOptions, usualPlaces } from "@tollbook/core";
 import type { Flags } from "../flags.js";
+import { problemCount } from "./notes.js";
 import { warn } from "./streams.js";
 import { counted, someOf } from "./text.js";
 
 const PROBLEMS_PRINTED = 20;
-
-export const problemCount = (problems: readonly Problem[]): number =>
-  problems.reduce((sum, { count = 1 }) => sum + count, 0);
 
 export function problemText({ severity, file, line, table, message }: Problem): string {
   const place = file === null ? "" : `${file}${line === null ? "" : table ? ` (${table}, row ${line})` : `:${line}`}: `;

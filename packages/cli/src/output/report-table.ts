@@ -1,5 +1,5 @@
 import type { Report, Summary } from "@tollbook/core";
-import { costText, NO_VALUE, shortCount } from "./figures.js";
+import { costText, NO_VALUE, shortCount, titleOf } from "./figures.js";
 import { notesOnReport } from "./notes.js";
 import { changeText, eachFigures, type Figure, type Figures, withSubtotals } from "./row-figures.js";
 import type { Column, Terminal } from "./terminal.js";
@@ -13,10 +13,8 @@ const FIGURES: (Column & { cell(summary: Summary): string })[] = [
   { title: "Tokens", kind: "number", cell: ({ tokens }) => shortCount(tokens.total) },
 ];
 
-export const titleOf = (key: string): string => key.charAt(0).toUpperCase() + key.slice(1);
-
 /** A row's share of the cost or, if any cost is unknown, of the tokens. */
-export function shareOf(row: Summary, total: Summary): number {
+function shareOf(row: Summary, total: Summary): number {
   return total.costUsd ? row.knownUsd / total.costUsd : row.tokens.total / (total.tokens.total || 1);
 }
 

@@ -84,7 +84,8 @@ function isLike(a: Charge, b: Charge): boolean {
 
 const haveSameNames = samenessOf(NAMED_FIELDS);
 
-function addTo(sum: Sum, charge: Charge): void {
+/** Adds a charge, or another sum, that is described alike. */
+export function addToSum(sum: Sum, charge: Sum): void {
   const { usage, shortfall } = sum;
   usage.timeMs = Math.min(usage.timeMs, charge.usage.timeMs);
   const { tokens } = usage;
@@ -94,30 +95,34 @@ function addTo(sum: Sum, charge: Charge): void {
   tokens.cacheWrite += more.cacheWrite;
   tokens.output += more.output;
   sum.lastMs = Math.max(sum.lastMs, charge.lastMs);
-  sum.count++;
+  sum.count += charge.count;
   sum.known += charge.known;
   sum.unpricedTokens += charge.unpricedTokens;
-  if (sum.estimated !== null) sum.estimated += charge.estimated as number;
+  if (sum.estimated !== null) sum.estimated += charge.estimated ?? 0;
   if (sum.reported !== null) sum.reported += charge.reported as number;
-  if (shortfall?.picos) shortfall.picos += charge.shortfall?.picos as number;
-  if (shortfall?.tokens) shortfall.tokens += charge.shortfall?.tokens as number;
+  if (shortfall && shortfall.picos !== null) shortfall.picos += charge.shortfall?.picos as number;
+  if (shortfall && shortfall.tokens !== null) shortfall.tokens += charge.shortfall?.tokens as number;
 }
 
 const largestIn = ({ known, estimated, reported, shortfall }: Sum): number =>
   Math.max(known, estimated ?? 0, reported ?? 0, shortfall?.picos ?? 0);
 
+export const hasRoomFor = (sum: Sum, more: Sum): boolean => largestIn(sum) + largestIn(more) < LARGEST_PICOS;
+
+const usualSlotOf = (timeMs: number): number => Math.floor(timeMs / SLOT_MS);
+
 /** The sums of one family's charges. Those that are described alike are in one list. */
-export function sumsOf(charges: readonly Charge[]): Sum[][] {
-  const described = new Map<string, { sums: Sum[]; bySlot: Map<number, Sum> }>();
+export function sumsOf(charges: readonly Charge[], slotOf: (timeMs: number) => unknown = usualSlotOf): Sum[][] {
+  const described = new Map<string, { sums: Sum[]; bySlot: Map<unknown, Sum> }>();
   let previous: Charge | undefined;
-  let alike = { sums: [] as Sum[], bySlot: new Map<number, Sum>() };
+  let alike = { sums: [] as Sum[], bySlot: new Map<unknown, Sum>() };
   for (const charge of charges) {
     if (!previous || !isLike(previous, charge))
       alike = obtain(described, describe(charge), () => ({ sums: [], bySlot: new Map() }));
     previous = charge;
-    const slot = Math.floor(charge.lastMs / SLOT_MS);
+    const slot = slotOf(charge.lastMs);
     const sum = alike.bySlot.get(slot);
-    if (sum && largestIn(sum) + largestIn(charge) < LARGEST_PICOS) addTo(sum, charge);
+    if (sum && hasRoomFor(sum, charge)) addToSum(sum, charge);
     else {
       const fresh = sumOf(charge);
       alike.sums.push(fresh);

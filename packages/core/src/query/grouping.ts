@@ -36,9 +36,13 @@ export class Grouping {
     return group;
   }
 
+  unsorted(): Group[] {
+    return [...this.#groups.values()];
+  }
+
   /** In the order of their keys. */
   groups(): Group[] {
-    return sortedByValues([...this.#groups.values()], ({ values }) => values);
+    return sortedByValues(this.unsorted(), ({ values }) => values);
   }
 
   total(): Tally {

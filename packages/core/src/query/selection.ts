@@ -55,6 +55,10 @@ interface Condition {
   values: { pattern: string; matches: (value: string) => boolean; hasMatched: boolean }[];
 }
 
+/** A gap that does not show whose it is may be anyone's. Its labels are known, though. */
+export const gapMayBe = (key: string, value: string | null, isLabel: boolean): boolean =>
+  key === "harness" ? value === UNKNOWN_HARNESS : value === null && !isLabel;
+
 /** Picks the charges that fall in a span and match a `Where`. */
 export class Selector {
   readonly #span: Span;
@@ -130,8 +134,7 @@ export class Selector {
     let isMet = false;
     for (const each of values) if (each.matches(value ?? "")) isMet = each.hasMatched = true;
     if (isMet || charge.usage.kind === "usage") return isMet;
-    // A gap that does not show whose it is may be anyone's. Its labels are known, though.
-    return name === "harness" ? value === UNKNOWN_HARNESS : value === null && !this.#keys.labelNames.has(name);
+    return gapMayBe(name, value, this.#keys.labelNames.has(name));
   }
 }
 

@@ -35,7 +35,7 @@ const SHORTEST_ID = 8;
 
 const rankOf = ({ usage }: Sum): number => Number(usage.kind === "usage") * 2 + Number(usage.agent === null);
 
-function shortIdsOf(ids: readonly string[]): Map<string, string> {
+export function shortIdsOf(ids: readonly string[]): Map<string, string> {
   const sorted = [...new Set(ids)].sort();
   const lengthApart = (id: string, other = ""): number => {
     let length = 0;

@@ -89,6 +89,14 @@ export class Tally {
     return this.#known.picos;
   }
 
+  get sessions(): number {
+    return this.#sessions.size;
+  }
+
+  get tokens(): number {
+    return this.#input + this.#cacheRead + this.#cacheWrite + this.#output;
+  }
+
   get lastMs(): number {
     return Math.max(this.#lastMs, 0);
   }
