@@ -1,3 +1,4 @@
+import { obtain } from "../collections.js";
 import type { Sum } from "../price/sums.js";
 import type { Change } from "./baseline.js";
 import type { Each } from "./each.js";
@@ -19,15 +20,35 @@ export interface Group {
   tally: Tally;
 }
 
+/** By one key's value: the next key's branch or, for the last key, the group. */
+type Branch = Map<string | null, Branch | Group>;
+
+function groupsIn(
+  branch: Branch,
+  valuesOf: (branch: Branch) => Iterable<string | null>,
+  groups: Group[] = [],
+): Group[] {
+  for (const value of valuesOf(branch)) {
+    const next = branch.get(value) as Branch | Group;
+    if (next instanceof Map) groupsIn(next, valuesOf, groups);
+    else groups.push(next);
+  }
+  return groups;
+}
+
 /** A tally for each combination of some keys' values. */
 export class Grouping {
-  readonly #groups = new Map<string | null, Group>();
+  readonly #tree: Branch = new Map();
+  /** Its fields are its own, even one that is named `__proto__`. */
+  readonly #blankKey: GroupKey;
   #last: Group | undefined;
 
   constructor(
     readonly names: readonly string[],
     readonly readers: readonly KeyReader[],
-  ) {}
+  ) {
+    this.#blankKey = Object.fromEntries(names.map((name) => [name, null]));
+  }
 
   add(charge: Sum): Group {
     const group = this.#last && this.#isIn(this.#last, charge) ? this.#last : this.#groupFor(charge);
@@ -38,12 +59,12 @@ export class Grouping {
 
   /** In the order of their keys. */
   groups(): Group[] {
-    return sortedByValues([...this.#groups.values()], ({ values }) => values);
+    return groupsIn(this.#tree, (branch) => sortedByValues([...branch.keys()], (value) => [value]));
   }
 
   total(): Tally {
     const total = new Tally();
-    for (const { tally } of this.#groups.values()) total.addTally(tally);
+    for (const { tally } of groupsIn(this.#tree, (branch) => branch.keys())) total.addTally(tally);
     return total;
   }
 
@@ -55,16 +76,15 @@ export class Grouping {
 
   #groupFor(charge: Sum): Group {
     const values = this.readers.map((read) => read(charge));
-    const id = values.length === 1 ? (values[0] as string | null) : JSON.stringify(values);
-    let group = this.#groups.get(id);
-    if (!group) {
-      group = {
-        key: Object.fromEntries(this.names.map((name, index) => [name, values[index] ?? null])),
-        values,
-        tally: new Tally(),
-      };
-      this.#groups.set(id, group);
-    }
-    return group;
+    let branch = this.#tree;
+    for (let at = 0; at < values.length - 1; at++)
+      branch = obtain(branch, values[at] ?? null, () => new Map()) as Branch;
+    return obtain(branch, values.at(-1) ?? null, () => this.#newGroup(values)) as Group;
+  }
+
+  #newGroup(values: Group["values"]): Group {
+    const key = { ...this.#blankKey };
+    for (let at = 0; at < values.length; at++) key[this.names[at] as string] = values[at] ?? null;
+    return { key, values, tally: new Tally() };
   }
 }

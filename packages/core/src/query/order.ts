@@ -27,7 +27,8 @@ export function sortedByValues<T>(items: readonly T[], valuesOf: (item: T) => Va
   const padded = (value: string | null): string | null =>
     value && `${value.replace(/\d+/g, (digits) => digits.padStart(LONGEST_NUMBER, "0"))}\0${value}`;
   const compare = (a: Values, b: Values): number => {
-    const at = a.findIndex((value, index) => value !== b[index]);
+    let at = 0;
+    while (at < a.length - 1 && a[at] === b[at]) at++;
     const order = compareText(a[at] ?? null, b[at] ?? null);
     return a[at] === null || b[at] === null ? order : direction * order;
   };

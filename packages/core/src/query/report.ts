@@ -33,7 +33,7 @@ function subtotalsOf(groups: readonly Group[], name: string, shown: readonly Row
   return Array.from(byFirst, ([value, ofValue]) => {
     const tally = new Tally();
     for (const group of ofValue) tally.addTally(group.tally);
-    return { key: { [name]: value }, ...tally.summary() };
+    return tally.row({ [name]: value });
   });
 }
 
@@ -66,7 +66,7 @@ export class ReportTally {
     const { baseline } = this.#options;
     const [by, groups, each] = [[...this.#grouping.names], this.#grouping.groups(), this.#each];
     const own = groups.map(({ key, values, tally }): Row => {
-      const row = { key, ...tally.summary() };
+      const row = tally.row(key);
       return each ? { ...row, each: each.of(row, values) } : row;
     });
     const fields = new Map(by.map((name) => [name, (row: Row) => row.key[name] ?? null]));

@@ -4,6 +4,7 @@ import type { PriceNote } from "../price/charge.js";
 import { MoneySum, roundedUsd } from "../price/money.js";
 import type { UnpricedReason } from "../price/quote.js";
 import type { Sum } from "../price/sums.js";
+import { countOf, type Names, sortedNames, withName, withNames } from "./names.js";
 import { NO_GAPS, Shortfalls } from "./shortfalls.js";
 
 export interface Unpriced {
@@ -56,21 +57,33 @@ const MIXED = REPORTED | ESTIMATED;
 
 const isoOf = (timeMs: number): string | null => (Number.isFinite(timeMs) ? new Date(timeMs).toISOString() : null);
 
+const sortedUnpriced = (all: Iterable<Unpriced>): Unpriced[] =>
+  Array.from(all, (unpriced) => ({ ...unpriced })).sort(
+    (a, b) => b.tokens - a.tokens || compareText(a.model, b.model) || compareText(a.reason, b.reason),
+  );
+
+const sortedNotes = (notes: ReadonlyMap<PriceNote, Set<string>>): Summary["priceNotes"] =>
+  [...notes]
+    .sort(([a], [b]) => compareText(a, b))
+    .flatMap(([note, models]) => [...models].sort().map((model) => ({ note, model })));
+
 /** Null if it is unknown, as it is for runs that logged no counts. */
 export const costOf = ({ costUsd, basis }: Pick<Summary, "costUsd" | "basis">): number | null =>
   basis === "unknown" ? null : costUsd;
 
 /** Adds charges up, exactly and in any order. */
 export class Tally {
-  readonly #sessions = new Set<string>();
-  readonly #versions = new Set<string>();
   readonly #reported = new MoneySum();
   readonly #estimated = new MoneySum();
   readonly #known = new MoneySum();
-  #replays: Set<string> | undefined;
+  #sessions: Names;
+  #versions: Names;
+  #replays: Names;
   #unpriced: Map<string, Unpriced> | undefined;
   #priceNotes: Map<PriceNote, Set<string>> | undefined;
-  #previous: Sum | undefined;
+  #lastSession: string | null = null;
+  #lastHarness = "";
+  #lastVersion: string | null = null;
   #records = 0;
   #unmeasured = 0;
   #input = 0;
@@ -102,8 +115,7 @@ export class Tally {
   add(charge: Sum): void {
     const { usage, count } = charge;
     if (charge.replay) {
-      this.#replays ??= new Set();
-      this.#replays.add(`${charge.harness} ${usage.session ?? usage.id}`);
+      this.#replays = withName(this.#replays, `${charge.harness} ${usage.session ?? usage.id}`);
       return;
     }
     if (usage.timeMs < this.#firstMs) this.#firstMs = usage.timeMs;
@@ -117,16 +129,14 @@ export class Tally {
       return;
     }
     // Charges come session by session, so the sets are seldom touched.
-    const previous = this.#previous;
-    if (
-      !previous ||
-      previous.usage.session !== usage.session ||
-      previous.pricingVersion !== charge.pricingVersion ||
-      previous.harness !== charge.harness
-    ) {
-      if (usage.session !== null) this.#sessions.add(`${charge.harness} ${usage.session}`);
-      if (charge.pricingVersion !== null) this.#versions.add(charge.pricingVersion);
-      this.#previous = charge;
+    if (usage.session !== this.#lastSession || charge.harness !== this.#lastHarness) {
+      if (usage.session !== null) this.#sessions = withName(this.#sessions, `${charge.harness} ${usage.session}`);
+      this.#lastSession = usage.session;
+      this.#lastHarness = charge.harness;
+    }
+    if (charge.pricingVersion !== this.#lastVersion) {
+      if (charge.pricingVersion !== null) this.#versions = withName(this.#versions, charge.pricingVersion);
+      this.#lastVersion = charge.pricingVersion;
     }
     this.#records += count;
     if (charge.fileDated) this.#fileDated += count;
@@ -154,10 +164,9 @@ export class Tally {
   }
 
   addTally(other: Tally): void {
-    for (const session of other.#sessions) this.#sessions.add(session);
-    for (const version of other.#versions) this.#versions.add(version);
-    if (other.#replays) this.#replays ??= new Set();
-    for (const replay of other.#replays ?? []) this.#replays?.add(replay);
+    this.#sessions = withNames(this.#sessions, other.#sessions);
+    this.#versions = withNames(this.#versions, other.#versions);
+    this.#replays = withNames(this.#replays, other.#replays);
     for (const unpriced of other.#unpriced?.values() ?? []) this.#addUnpriced(unpriced);
     for (const [note, models] of other.#priceNotes ?? []) for (const model of models) this.#addPriceNote(note, model);
     this.#reported.addSum(other.#reported);
@@ -180,15 +189,23 @@ export class Tally {
   }
 
   summary(): Summary {
+    const { key, ...summary } = this.row({});
+    return summary;
+  }
+
+  /** The summary under a key. One literal is several times quicker and smaller than a spread of one into another. */
+  row<Key>(key: Key): { key: Key } & Summary {
     const knownUsd = roundedUsd(this.#known.picos);
     const [input, cacheRead, cacheWrite, output] = [this.#input, this.#cacheRead, this.#cacheWrite, this.#output];
     const total = input + cacheRead + cacheWrite + output;
     const [shortfalls, atMostPicos] = [this.#shortfalls, this.atMostPicos];
+    const first = isoOf(this.#firstMs);
     return {
-      sessions: this.#sessions.size,
+      key,
+      sessions: countOf(this.#sessions),
       records: this.#records,
       unmeasured: this.#unmeasured,
-      replayed: this.#replays?.size ?? 0,
+      replayed: countOf(this.#replays),
       tokens: { input, cacheRead, cacheWrite, output, total },
       reportedUsd: this.#anyReported ? roundedUsd(this.#reported.picos) : null,
       estimatedUsd: this.#anyUnestimated ? null : roundedUsd(this.#estimated.picos),
@@ -200,15 +217,11 @@ export class Tally {
       atMostUsd: atMostPicos === null ? null : roundedUsd(atMostPicos),
       atMostTokens: shortfalls?.tokens === null ? null : total + (shortfalls?.tokens ?? 0),
       fileDated: this.#fileDated,
-      first: isoOf(this.#firstMs),
-      last: isoOf(this.#lastMs),
-      pricingVersions: [...this.#versions].sort(),
-      unpriced: [...(this.#unpriced?.values() ?? [])]
-        .map((unpriced) => ({ ...unpriced }))
-        .sort((a, b) => b.tokens - a.tokens || compareText(a.model, b.model) || compareText(a.reason, b.reason)),
-      priceNotes: [...(this.#priceNotes ?? [])]
-        .sort(([a], [b]) => compareText(a, b))
-        .flatMap(([note, models]) => [...models].sort().map((model) => ({ note, model }))),
+      first,
+      last: this.#lastMs === this.#firstMs ? first : isoOf(this.#lastMs),
+      pricingVersions: sortedNames(this.#versions),
+      unpriced: this.#unpriced ? sortedUnpriced(this.#unpriced.values()) : [],
+      priceNotes: this.#priceNotes ? sortedNotes(this.#priceNotes) : [],
     };
   }
 
