@@ -1,3 +1,4 @@
+import { isObject } from "../contract/values.js";
 import { LIMITS } from "../limits.js";
 import type { ScanBuilder } from "../read/scan-builder.js";
 import { TEXT_BYTES } from "../unwrap/chunks.js";
@@ -18,6 +19,9 @@ const CONTINUATION = /^(?:[ \t]+["{]|")/;
 const DOCUMENT_EDGE = /\n(?:[{}\]]|\[(?=[\s{]))/g;
 /** An edge can be cut between chunks, so a last line shorter than this waits for the next chunk. */
 const EDGE_LENGTH = 64;
+
+/** So little is parsed sooner than the fields of every format are picked from it. */
+const TINY_DOCUMENT_BYTES = 4096;
 
 const textAt = (bytes: Bytes, at: number): string => bytes.latin1Slice(at, Math.min(bytes.length, at + TEXT_BYTES));
 
@@ -165,7 +169,7 @@ export class JsonScanner {
     this.#decoder.checkPassed();
     if (this.#unsearched) {
       const { held } = this.#unsearched;
-      if (this.#decoder.takeObject(held.bytes, 0, held.length)) return void held.clear();
+      if (this.#takeWholeFile(held)) return void held.clear();
       this.#search(this.#unsearched);
     }
     const partial = this.#partial.takeText();
@@ -181,6 +185,14 @@ export class JsonScanner {
     this.#releaseOpener();
     this.enclosed?.each((inner) => inner.#takeRest());
     this.#decoder.checkPassed();
+  }
+
+  /** False, and nothing is done, unless the file is one JSON object. */
+  #takeWholeFile({ bytes, length }: HeldBytes): boolean {
+    if (length > TINY_DOCUMENT_BYTES) return this.#decoder.takeObject(bytes, 0, length);
+    const value = parseByteText(bytes.latin1Slice(0, length));
+    if (isObject(value)) this.#decoder.take(value);
+    return isObject(value);
   }
 
   /** Points the scan at the last line that ended, or one near it. */

@@ -47,15 +47,13 @@ export class PathLayout {
   }
 
   /** `parts` is a file's path below the PATH it was found under. Labels stop at the first part that does not fit. */
-  labelsOf(parts: readonly string[]): [string, string][] {
-    const labels: [string, string][] = [];
+  addLabels(parts: readonly string[], labels: Map<string, string>): void {
     for (const [index, { expression, names }] of this.#parts.entries()) {
       const part = parts[index];
-      if (part === undefined) break;
+      if (part === undefined) return;
       const match = (index === parts.length - 1 && expression.exec(stemOf(part))) || expression.exec(part);
-      if (!match) break;
-      labels.push(...names.map((name, at): [string, string] => [name, match[at + 1] as string]));
+      if (!match) return;
+      for (const [at, name] of names.entries()) labels.set(name, match[at + 1] as string);
     }
-    return labels;
   }
 }

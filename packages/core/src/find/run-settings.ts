@@ -97,7 +97,9 @@ export class RunSettingsReader {
     if (!this.#layout && settings === NO_RUN_SETTINGS)
       return { path, labels: this.#fixed, launchModel: null, replay: false };
     if (!this.#layout && labels.size === 0) return { path, ...settings, labels: this.#fixed };
-    const flagged = new Map([...this.#fixed, ...(this.#layout?.labelsOf(parts) ?? [])]);
+    const flagged = new Map(this.#fixed);
+    this.#layout?.addLabels(parts, flagged);
+    if (settings === NO_RUN_SETTINGS) return { path, labels: flagged, launchModel: null, replay: false };
     const overruled = [...flagged].filter(([name, value]) => (labels.get(name) ?? value) !== value);
     const file = { path, ...settings, labels: new Map([...flagged, ...labels]) };
     return overruled.length === 0 ? file : { ...file, flaggedLabels: new Map(overruled) };

@@ -159,13 +159,13 @@ export class ScanBuilder {
       return problems.length === 0 ? IGNORED : { ...IGNORED, problems };
     }
     const batches = peeks ? this.batcher.peek() : this.batcher.batches();
-    return {
+    const scan: Scan = {
       status: failed ? "failed" : "read",
       harnesses: [...this.#harnesses],
       // A failed file is a gap as a whole.
       batches: batches.concat(failed ? [] : this.losses.batches(this.input, this.batcher.origin)),
       problems: this.#tie ? [this.#tie, ...this.#problems.toArray()] : this.#problems.toArray(),
-      ...(this.attributes && { attributes: this.attributes }),
     };
+    return this.attributes ? { ...scan, attributes: this.attributes } : scan;
   }
 }

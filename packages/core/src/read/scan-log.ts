@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import pLimit from "p-limit";
 import type { StoreFormat } from "../contract/format.js";
 import type { Parser } from "../contract/parser.js";
+import { OPEN_BRACE, QUOTE } from "../decode/characters.js";
 import { decodeJson, headText, isBinary, isUtf16, textOf } from "../decode/text.js";
 import { TollbookError } from "../errors.js";
 import { type Chunks, contentChunks, fileChunks, Peeked, readHead } from "../unwrap/chunks.js";
@@ -42,7 +43,7 @@ function refusalOf(sample: Buffer, { onDisk }: LogInput): string | undefined {
 }
 
 /** What starts so is offered to no text format. */
-const opensObject = (sample: Buffer): boolean => sample.toString("latin1", 0, 2) === '{"';
+const opensObject = (sample: Buffer): boolean => sample[0] === OPEN_BRACE && sample[1] === QUOTE;
 
 async function readContent(input: Peeked, scan: ScanBuilder, { storePath, live = false }: ReadMode): Promise<void> {
   const { sample } = input;

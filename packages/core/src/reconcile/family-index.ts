@@ -45,8 +45,9 @@ export function indexOfLogs(logs: readonly Pick<Log, "file" | "scan">[], parsers
   const families = familiesOf(batches, parsers);
   const claiming = batches.some(({ batch }) => batch.selfReported) ? logs : [];
   return {
-    within: (span) =>
-      families.filter((family) => reachesInto(family, span)).map((family) => ({ key: family, load: () => family })),
+    *within(span) {
+      for (const family of families) if (reachesInto(family, span)) yield { key: family, load: () => family };
+    },
     isCovered: coveredClaims(claiming.map(({ file, scan }) => ({ path: file.path, ...claimFactsOf(scan.batches) }))),
   };
 }

@@ -50,6 +50,19 @@ export function runSettingsIn(
   observations: readonly Observation[],
   records: readonly Reconciled[],
 ): (record: Reconciled) => RunSettings {
+  const file = observations[0]?.file;
+  const isPlain = (each: Observation | Reconciled): boolean =>
+    fileOf(each) === file && !("labels" in each && each.labels);
+  // Most families are one file, which has nothing to disagree with.
+  return file && observations.every(isPlain) && records.every(isPlain)
+    ? () => file
+    : settingsAcrossFiles(observations, records);
+}
+
+function settingsAcrossFiles(
+  observations: readonly Observation[],
+  records: readonly Reconciled[],
+): (record: Reconciled) => RunSettings {
   const sessionFiles = new Map<string | null, Set<LogFile>>();
   const recordFiles = new Set<LogFile>();
   for (const record of records) {

@@ -6,6 +6,8 @@ import { KIB } from "../limits.js";
 /** Bytes in pieces. A piece is valid only until the next one is asked for. */
 export type Chunks = AsyncIterable<Uint8Array>;
 
+type Range = { start: number; end: number | undefined };
+
 /** Small enough to be in the processor's cache when it is scanned. */
 export const CHUNK_BYTES = 256 * KIB;
 /** Text is made so much at a time. What is parsed from more would outlive the young generation. */
@@ -15,11 +17,25 @@ const OPEN_BRACE = 0x7b;
 /** Reads are synchronous, which is twice as fast, so the event loop is given a turn after this many. */
 const READS_PER_TURN = 128;
 
+const NO_BYTES = Buffer.alloc(0);
 const spareBuffers: Buffer[] = [];
 let reads = 0;
 
 /** A regular file or a part of one, through a buffer that is used again for the next one. */
-export async function* fileChunks(path: string, part?: { start: number; end: number | undefined }): Chunks {
+export class FileChunks implements Chunks {
+  constructor(
+    readonly path: string,
+    readonly part: Range | undefined,
+  ) {}
+
+  [Symbol.asyncIterator](): AsyncIterator<Uint8Array> {
+    return chunksOfFile(this.path, this.part);
+  }
+}
+
+export const fileChunks = (path: string, part?: Range): Chunks => new FileChunks(path, part);
+
+async function* chunksOfFile(path: string, part: Range | undefined): AsyncGenerator<Uint8Array> {
   const end = part?.end ?? Number.POSITIVE_INFINITY;
   const descriptor = openSync(path, "r");
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
@@ -38,14 +54,13 @@ export async function* fileChunks(path: string, part?: { start: number; end: num
 }
 
 /** A file's first bytes. None if it cannot be read: reading it in earnest will say why. */
-export function readHead(path: string): Buffer {
-  const head = Buffer.allocUnsafe(HEAD_BYTES);
+export function readHead(path: string, head: Buffer = Buffer.allocUnsafe(HEAD_BYTES)): Buffer {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, "r");
     return head.subarray(0, readSync(descriptor, head));
   } catch {
-    return Buffer.alloc(0);
+    return NO_BYTES;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
@@ -68,10 +83,11 @@ export async function* contentChunks(content: LogContent): Chunks {
 }
 
 /** Whether a log's first bytes are enough to recognise a format by. A brace is: JSON is recognised as it goes, and may be live. */
-export const isEnoughHead = (head: Buffer): boolean => head.length >= HEAD_BYTES || head.includes(OPEN_BRACE);
+export const isEnoughHead = (head: Buffer): boolean =>
+  head.length >= HEAD_BYTES || head[0] === OPEN_BRACE || head.includes(OPEN_BRACE);
 
 /** The part of a head that every way of cutting the input gives alike. */
-export const sampleOf = (head: Buffer): Buffer => head.subarray(0, HEAD_BYTES);
+export const sampleOf = (head: Buffer): Buffer => (head.length > HEAD_BYTES ? head.subarray(0, HEAD_BYTES) : head);
 
 /** Chunks whose first bytes have been looked at, and are still to come. */
 export class Peeked implements Chunks, AsyncIterator<Uint8Array> {
@@ -88,7 +104,7 @@ export class Peeked implements Chunks, AsyncIterator<Uint8Array> {
   /** Waits for enough to recognise a format by. */
   static async of(chunks: Chunks): Promise<Peeked> {
     const rest = chunks[Symbol.asyncIterator]();
-    let head: Buffer = Buffer.alloc(0);
+    let head: Buffer = NO_BYTES;
     for (let next = await rest.next(); !next.done; next = await rest.next()) {
       head = head.length === 0 ? asBytes(next.value) : Buffer.concat([head, next.value]);
       if (isEnoughHead(head)) break;

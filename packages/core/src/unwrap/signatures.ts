@@ -1,5 +1,6 @@
-import { type Chunks, Peeked } from "./chunks.js";
-import { decompress } from "./decompress.js";
+import { OPEN_BRACE } from "../decode/characters.js";
+import { type Chunks, FileChunks, Peeked, readHead } from "./chunks.js";
+import { compressionOf, decompress } from "./decompress.js";
 
 export const TAR_BLOCK_BYTES = 512;
 const TAR_CHECKSUM = { start: 148, end: 156 };
@@ -16,11 +17,13 @@ const UNSUPPORTED = new Map([
 ]);
 const ZIP = /^504b(?:0304|0506|0708)/;
 
-const hexOf = (head: Buffer): string => head.toString("hex", 0, 10);
+/** No signature starts as JSON does, and nearly every file does. */
+const hexOf = (head: Buffer): string => (head[0] === OPEN_BRACE ? "" : head.toString("hex", 0, 10));
 
 function isTar(head: Buffer): boolean {
   // Every name is shorter than the block, and text has no NUL.
-  if (!head.subarray(0, TAR_BLOCK_BYTES).includes(0)) return false;
+  const nulAt = head.indexOf(0);
+  if (nulAt < 0 || nulAt >= TAR_BLOCK_BYTES) return false;
   if (/^ustar(?:\0| {2}\0)/.test(head.toString("latin1", TAR_MAGIC_AT, TAR_MAGIC_AT + 8))) return true;
   // The oldest form has no magic, only a sum of its header.
   const { start, end } = TAR_CHECKSUM;
@@ -40,8 +43,13 @@ export function unsupportedKindOf(head: Buffer): string | undefined {
   return undefined;
 }
 
+const firstBlock = Buffer.alloc(TAR_BLOCK_BYTES);
+
 /** Whether some bytes are an archive, compressed or not. If they cannot be read, reading them as a log will say why. */
 export async function isArchive(chunks: Chunks): Promise<boolean> {
+  // A search may ask this of every one of very many small logs.
+  const head = chunks instanceof FileChunks && !chunks.part && readHead(chunks.path, firstBlock);
+  if (head && !compressionOf(head)) return archiveKindOf(head) !== undefined;
   let raw: Peeked | undefined;
   let input: Peeked | undefined;
   try {
