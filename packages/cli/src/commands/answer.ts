@@ -6,6 +6,9 @@ import { foundNothing, judged, warnOfNoLogs, warnOfProblems } from "../output/pr
 import type { Output } from "../output/streams.js";
 import type { Settings } from "../settings.js";
 
+/** Whole, or in pieces of whole lines. */
+type Text = string | Iterable<string>;
+
 interface Question {
   paths: readonly string[];
   flags: Flags;
@@ -17,14 +20,15 @@ interface Question {
 export async function giveAnswer<Answer extends Coverage & { total: Summary }>(
   given: Answer,
   { paths, flags, settings, set }: Question,
-  render: (answer: Answer, output: Output, isEmpty: boolean) => string | Promise<string>,
+  render: (answer: Answer, output: Output, isEmpty: boolean) => Text | Promise<Text>,
 ): Promise<number> {
   const answer = judged(given, flags);
   const isEmpty = foundNothing(answer) && answer.total.first === null && answer.total.replayed === 0;
   const output = outputOf(flags, set);
   if (isEmpty) warnOfNoLogs(paths, settings);
   warnOfProblems(answer.problems.filter(({ code }) => code !== "no-logs" || !foundNothing(answer)));
-  output.write(await render(answer, output, isEmpty));
+  const text = await render(answer, output, isEmpty);
+  for (const piece of typeof text === "string" ? [text] : text) output.write(piece);
   output.end();
   return exitCodeFor(answer.problems);
 }

@@ -1,6 +1,6 @@
 import type { Action } from "../action.js";
 import { FORMATS, formatOf } from "../output/format.js";
-import { json } from "../output/text.js";
+import { jsonPieces } from "../output/text.js";
 import { answered } from "../read.js";
 import { reportOptionsOf, settingsOf } from "../settings.js";
 import { giveAnswer } from "./answer.js";
@@ -18,7 +18,7 @@ export const report: Action = async (paths, flags) => {
       case "html":
         return page.html;
       case "json":
-        return json(answer, 2);
+        return jsonPieces(answer);
       case "markdown":
         return (await import("../output/markdown.js")).reportMarkdown(answer);
       case "csv":

@@ -10,8 +10,29 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 export const printable = (text: string): string => text.replace(CONTROLS, escaped);
 
-export const json = (value: unknown, indent?: number): string =>
-  `${JSON.stringify(value, null, indent).replace(CONTROLS_LEFT_IN_JSON, escaped)}\n`;
+const escapedJson = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, null, indent).replace(CONTROLS_LEFT_IN_JSON, escaped);
+
+export const json = (value: unknown, indent?: number): string => `${escapedJson(value, indent)}\n`;
+
+/** So few that their text dies in the young generation. */
+const ROWS_PER_PIECE = 64;
+const ROWS_OPENING = '\n  "rows": [\n';
+const ROWS_CLOSING = "\n  ]";
+
+/** `json(answer, 2)` in pieces of whole lines, since the text of many rows takes several times their memory. */
+export function* jsonPieces(answer: { rows: readonly unknown[] }): Generator<string> {
+  const { rows } = answer;
+  if (rows.length === 0) return yield json(answer, 2);
+  const [before, after] = json({ ...answer, rows: [0] }, 2).split(`${ROWS_OPENING}    0\n`) as [string, string];
+  yield before + ROWS_OPENING;
+  for (let at = 0; at < rows.length; at += ROWS_PER_PIECE) {
+    const text = escapedJson({ rows: rows.slice(at, at + ROWS_PER_PIECE) }, 2);
+    const lines = text.slice(`{${ROWS_OPENING}`.length, -`${ROWS_CLOSING}\n}`.length);
+    yield at + ROWS_PER_PIECE < rows.length ? `${lines},\n` : `${lines}\n`;
+  }
+  yield after;
+}
 
 /** Escapes all that can make markup, a link, a mention or a formula. An underscore inside a word cannot. */
 export const markdownText = (text: string): string =>

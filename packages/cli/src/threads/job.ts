@@ -1,4 +1,5 @@
 import { bytesPathOf, type FoundFile, fingerprintOf, type Parser, type Scan, scanFile } from "@tollbook/core";
+import { gather } from "./gather.js";
 
 /** Files for all threads to share, largest first. Each takes the next that nobody has, so that none idles while work is left. */
 export interface Job {
@@ -27,13 +28,21 @@ export interface Job {
  */
 const SMALL_FILES_FIRST = 16;
 
+/** A message costs about as much as reading a small file, so results go in groups. */
+const RESULTS_PER_GROUP = 64;
+
 export type Result = [index: number, scan: Scan];
 
 export async function work(
   { paths, modifiedMs, inUsualPlace, unusual, attributes, growing, brief, sizeBytes, taken }: Job,
   parsers: readonly Parser[],
-  deliver: (result: Result) => void,
+  deliver: (results: Result[]) => void,
 ): Promise<void> {
+  const results: Result[] = [];
+  const flush = (): void => {
+    gather(results.map(([, scan]) => scan));
+    deliver(results.splice(0));
+  };
   for (let done = 0; Atomics.add(taken, 0, 1) < paths.length; done++) {
     const index = done < SMALL_FILES_FIRST ? paths.length - 1 - Atomics.add(taken, 2, 1) : Atomics.add(taken, 1, 1);
     const input = {
@@ -48,9 +57,11 @@ export async function work(
     };
     const scan = await scanFile(input, parsers);
     const isWanted = sizeBytes && !input.part && scan.status !== "ignored";
-    deliver([
+    results.push([
       index,
       isWanted ? { ...scan, fingerprint: fingerprintOf(bytesPathOf(input), sizeBytes[index] as number) } : scan,
     ]);
+    if (results.length === RESULTS_PER_GROUP) flush();
   }
+  flush();
 }

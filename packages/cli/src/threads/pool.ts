@@ -92,13 +92,15 @@ export class Pool {
       taken: new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT)),
     };
     await new Promise<void>((allDone, failed) => {
-      const deliver = ([index, scan]: Result): void => {
-        const found = shared[index] as FoundFile;
-        progress.advance(weightOf(found));
-        if (scans.set(found, scan).size === shared.length) allDone();
+      const deliver = (results: readonly Result[]): void => {
+        for (const [index, scan] of results) {
+          const found = shared[index] as FoundFile;
+          progress.advance(weightOf(found));
+          if (scans.set(found, scan).size === shared.length) allDone();
+        }
       };
       for (const { worker } of workers) {
-        worker.on("message", (results: Result[]) => results.forEach(deliver)).postMessage(job);
+        worker.on("message", deliver).postMessage(job);
         worker.ref();
       }
       Promise.all([work(job, this.#parsers, deliver), ...workers.map(({ exited }) => exited)]).then(
