@@ -77,6 +77,10 @@ export const HOMES = {
   gzip: (home) =>
     eachLog(fill(home, MIXED, { bytes: GB / 4 }), (path) => writeFileSync(`${path}.gz`, gzipSync(readFileSync(path)))),
   zstd: (home) => eachLog(fill(home, MIXED, { bytes: GB / 4 }), (path) => execFileSync("zstd", ["-q", path])),
+  tar(home) {
+    const folders = readdirSync(fill(home, MIXED, { bytes: GB / 4 }).root);
+    execFileSync("tar", ["cf", "logs.tar", "--remove-files", ...folders], { cwd: home.root });
+  },
   readings: (home) => claudeTranscript(home, 10, { readings: 10_000 }),
   forks: (home) => claudeTranscript(home, 10, { forks: 1000 }),
 } satisfies Record<string, (home: Home) => unknown>;
