@@ -105,8 +105,6 @@ const results = await Promise.all([
     ...shared,
     entryPoints: ["packages/cli/page/page.ts", "packages/cli/page/page.css"],
     outdir: "dist",
-    // The page takes only sums and dates from core, and the modules that need Node fall away.
-    external: ["node:*"],
     minify: true,
     target: "es2022",
   }),

@@ -7,14 +7,14 @@ import { type Caller, latestIn, nextRequestOf, rowOfRequest } from "./gate/calle
 import { type Check, type CheckOptions, check, type Evidence } from "./gate/check.js";
 import { type Charge, newCharge } from "./price/charge.js";
 import { FamilyPricer, type PricerOptions } from "./price/family-pricer.js";
-import { gapIn, UNKNOWN_HARNESS } from "./price/file-gaps.js";
+import { gapIn } from "./price/file-gaps.js";
 import { asFlagged, overruledLabels } from "./price/overruled.js";
 import { PricedLogs } from "./price/priced-logs.js";
 import { SLOT_MS, type Sum } from "./price/sums.js";
 import type { Problem } from "./problems.js";
 import { ALL_TIME, Calendar, type Span } from "./query/calendar.js";
 import { type Coverage, coverageOf, noLogsAt } from "./query/coverage.js";
-import { type KeyReader, Keys } from "./query/keys.js";
+import { type KeyReader, Keys, UNKNOWN_HARNESS } from "./query/keys.js";
 import { Labeller, type LabelTable } from "./query/label-table.js";
 import type { OrderOptions } from "./query/order.js";
 import { type Limits, type LimitsOptions, limitsOf } from "./query/quota.js";

@@ -1,13 +1,5 @@
-import {
-  type Coverage,
-  GAP_REASONS,
-  type GapReason,
-  type PriceNote,
-  type Problem,
-  type Report,
-  type Summary,
-  type UnseenReason,
-} from "@tollbook/core";
+import type { Coverage, GapReason, PriceNote, Problem, Report, Summary, UnseenReason } from "@tollbook/core";
+import { GAP_REASONS } from "@tollbook/core/sums";
 import { dollars, shortCount } from "./figures.js";
 import { counted, someOf } from "./text.js";
 

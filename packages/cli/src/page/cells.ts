@@ -1,5 +1,6 @@
 /* Turns what was spent into the cells and sessions of a page. */
-import { addToSum, type Calendar, hasRoomFor, obtain, type Spend, type Sum, shortIdsOf, sumsOf } from "@tollbook/core";
+import type { Spend } from "@tollbook/core";
+import { addToSum, type Calendar, hasRoomFor, obtain, type Sum, shortIdsOf, sumsOf } from "@tollbook/core/sums";
 import { type Cell, lister, type PageData, type Session, traitsOf } from "./data.js";
 
 const MINUTE_MS = 60_000;

@@ -1,5 +1,5 @@
 /* Spend over time. Each bar is a button that says its figure, so a keyboard and a screen reader reach it too. */
-import { Calendar, DAY_MS, type Group, groupBy, type Summary, Tally } from "@tollbook/core";
+import { Calendar, DAY_MS, type Group, groupBy, type Summary, Tally } from "@tollbook/core/sums";
 import { dollars, NO_VALUE, shortCount } from "../output/figures.js";
 import { htmlText } from "../output/text.js";
 import { UNITS } from "./data.js";

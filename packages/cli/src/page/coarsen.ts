@@ -1,5 +1,5 @@
 /* Makes a page smaller, a step at a time. No step changes a total. */
-import { Calendar, groupBy, type Sum } from "@tollbook/core";
+import { Calendar, groupBy, type Sum } from "@tollbook/core/sums";
 import { grouped } from "../output/figures.js";
 import { copyOf, merged } from "./cells.js";
 import { type PageData, UNITS } from "./data.js";

@@ -1,5 +1,5 @@
 /* What a page holds, and how that is written into it. Nothing here needs Node. */
-import { DAY_MS, NO_TOKENS, type Sum } from "@tollbook/core";
+import { DAY_MS, NO_TOKENS, type Sum } from "@tollbook/core/sums";
 
 export type Unit = "day" | "week" | "month";
 export const UNITS: readonly Unit[] = ["day", "week", "month"];

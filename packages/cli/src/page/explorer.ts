@@ -9,7 +9,7 @@ import {
   obtain,
   type Summary,
   Tally,
-} from "@tollbook/core";
+} from "@tollbook/core/sums";
 import { type Cell, type PageData, UNITS, type Unit } from "./data.js";
 
 export type Value = string | null;

@@ -1,5 +1,5 @@
 /* The small pieces that every part of a page is made of. All text goes through `htmlText`. */
-import type { Summary } from "@tollbook/core";
+import type { Summary } from "@tollbook/core/sums";
 import { costText, grouped, shortCount } from "../output/figures.js";
 import { htmlText } from "../output/text.js";
 import type { Measure, Value } from "./explorer.js";

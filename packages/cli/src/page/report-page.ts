@@ -70,7 +70,7 @@ function conditionsOf(
   ].filter((note) => typeof note === "string");
 }
 
-function dataOf(spend: Spend, flags: Flags, by: readonly string[] = []): PageData {
+export function dataOf(spend: Spend, flags: Flags, by: readonly string[] = []): PageData {
   const calendar = new Calendar(flags.timezone);
   const usual = ["model", "project", "harness", ...spend.labelNames, "branch"];
   const keys = [...new Set([...usual, ...by])].filter((key) => key !== "session" && !UNITS.includes(key as Unit));

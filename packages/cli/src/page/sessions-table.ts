@@ -1,5 +1,5 @@
 /* The table of sessions, and the split that each opens onto. */
-import { type Group, groupBy, obtain } from "@tollbook/core";
+import { type Group, groupBy, obtain } from "@tollbook/core/sums";
 import { causeName, KIND_WORDS } from "../output/cause-words.js";
 import { dollars, durationText } from "../output/figures.js";
 import { htmlText } from "../output/text.js";

@@ -1,5 +1,5 @@
 /* A table whose rows can be sorted, searched and picked. Only the rows that are shown are summed up in full. */
-import { type Group, type Summary, sortedByValues } from "@tollbook/core";
+import { type Group, type Summary, sortedByValues } from "@tollbook/core/sums";
 import { costText, grouped } from "../output/figures.js";
 import { htmlText } from "../output/text.js";
 import { type Explorer, FIRST_ROWS, type TableState, type Value } from "./explorer.js";
@@ -89,7 +89,7 @@ function headView(table: Table, state: TableState, { measure }: Explorer, total:
 
 function footView({ name, groups }: Table, state: TableState, shown: number, found: number, unbounded: number): string {
   const rows = (id: string, count: number, text: string): string =>
-    button(`${name} ${id}`, { table: name, rows: count }, text);
+    button(`${name} ${id}`, { table: name, rows: count }, text, ' class="plain"');
   const left = found - shown;
   const parts = [
     (left > 0 || found < groups.length) &&
@@ -99,7 +99,7 @@ function footView({ name, groups }: Table, state: TableState, shown: number, fou
     shown > FIRST_ROWS + 1 && rows("fewer", FIRST_ROWS, "Show fewer"),
     unbounded > 0 &&
       unbounded < groups.length &&
-      `<span>${countedOf(unbounded, "row")} may have cost any amount, and ${unbounded === 1 ? "is" : "are"} ranked ${state.ranksKnown ? "by what is known" : "as the dearest"}.</span> ${button(`${name} rank`, { table: name, turn: "ranksKnown" }, state.ranksKnown ? "Rank as the dearest" : "Rank by what is known")}`,
+      `<span>${countedOf(unbounded, "row")} may have cost any amount, and ${unbounded === 1 ? "is" : "are"} ranked ${state.ranksKnown ? "by what is known" : "as the dearest"}.</span> ${button(`${name} rank`, { table: name, turn: "ranksKnown" }, state.ranksKnown ? "Rank as the dearest" : "Rank by what is known", ' class="plain"')}`,
   ].filter(Boolean);
   return parts.length > 0 ? `<p class="note more">${parts.join(" ")}</p>` : "";
 }

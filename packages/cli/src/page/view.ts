@@ -1,5 +1,5 @@
 /* The whole page as markup. The command writes its first state, and the page's script every later one. */
-import type { Summary } from "@tollbook/core";
+import type { Summary } from "@tollbook/core/sums";
 import { costText, dollars, grouped, NO_VALUE, shortCount, titleOf } from "../output/figures.js";
 import { gapNote, notesForReaders } from "../output/notes.js";
 import { htmlText, someOf } from "../output/text.js";
@@ -72,13 +72,13 @@ function filtersView(explorer: Explorer): string {
       `filter ${filter}`,
       { pick: [[filter, value]] },
       `${text} <span aria-hidden="true">×</span>`,
-      ` aria-label="Remove the filter ${text}"`,
+      ` class="filter" aria-label="Remove the filter ${text}"`,
     );
   });
   const content =
     chips.length === 0
       ? '<span class="note">Pick any bar or row to narrow the rest of the page.</span>'
-      : `${chips.join("")}${button("clear", { clear: true }, "Clear all", ' class="plain"')}<b>${htmlText(costText(explorer.total))}</b>`;
+      : `${chips.join("")}${button("clear", { clear: true }, "Clear all", ' class="plain"')}<strong>${htmlText(costText(explorer.total))}</strong>`;
   return `<nav id="filters" class="filters" aria-label="Filters" tabindex="-1">${content}</nav>`;
 }
 

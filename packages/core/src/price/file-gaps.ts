@@ -3,11 +3,9 @@ import { unpack } from "../batch/unpack.js";
 import type { LogFile } from "../contract/observation.js";
 import type { GapKind } from "../contract/observation-fields.js";
 import { type Reconciled, reconciled } from "../contract/reconciled.js";
+import { UNKNOWN_HARNESS } from "../query/keys.js";
 import type { Log, Scan } from "../read/scan.js";
 import { type Charge, newCharge } from "./charge.js";
-
-/** The harness of a gap in a file that no parser claims. */
-export const UNKNOWN_HARNESS = "unknown";
 
 export const isUnread = ({ problems }: Scan): boolean =>
   problems.length > 0 && problems.some(({ code }) => code === "unread-file" || code === "unusable-format");

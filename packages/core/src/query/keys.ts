@@ -62,3 +62,10 @@ export class Keys {
     throw refuse(`"${name}" is neither a key nor a label; the names are ${this.names.join(", ")}`);
   }
 }
+
+/** The harness of a gap in a file that no parser claims. */
+export const UNKNOWN_HARNESS = "unknown";
+
+/** A gap that does not show whose it is may be anyone's. Its labels are known, though. */
+export const gapMayBe = (key: string, value: string | null, isLabel: boolean): boolean =>
+  key === "harness" ? value === UNKNOWN_HARNESS : value === null && !isLabel;

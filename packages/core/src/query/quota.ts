@@ -1,11 +1,11 @@
 /* From readings of a subscription's quota to the windows that are open now. */
 import { compareText } from "../collections.js";
 import { newestReadings, type QuotaReading } from "../contract/quota.js";
-import { UNKNOWN_HARNESS } from "../price/file-gaps.js";
 import type { Sum } from "../price/sums.js";
 import type { Span } from "./calendar.js";
 import type { Coverage } from "./coverage.js";
 import type { Keys } from "./keys.js";
+import { UNKNOWN_HARNESS } from "./keys.js";
 import { ReportTally } from "./report.js";
 import type { Summary } from "./tally.js";
 

@@ -1,10 +1,9 @@
 import { closest } from "fastest-levenshtein";
 import { TollbookError } from "../errors.js";
-import { UNKNOWN_HARNESS } from "../price/file-gaps.js";
 import type { Sum } from "../price/sums.js";
 import type { Problem } from "../problems.js";
 import { ALL_TIME, type Calendar, type Span } from "./calendar.js";
-import type { KeyReader, Keys } from "./keys.js";
+import { gapMayBe, type KeyReader, type Keys } from "./keys.js";
 
 /** Values by key. A record must match every key, and one of a key's values. An empty value matches a record that has none. */
 export type Where = Readonly<Record<string, string | readonly string[]>>;
@@ -54,10 +53,6 @@ interface Condition {
   read: KeyReader;
   values: { pattern: string; matches: (value: string) => boolean; hasMatched: boolean }[];
 }
-
-/** A gap that does not show whose it is may be anyone's. Its labels are known, though. */
-export const gapMayBe = (key: string, value: string | null, isLabel: boolean): boolean =>
-  key === "harness" ? value === UNKNOWN_HARNESS : value === null && !isLabel;
 
 /** Picks the charges that fall in a span and match a `Where`. */
 export class Selector {

@@ -103,7 +103,7 @@ export class Tally {
   }
 
   get sessions(): number {
-    return this.#sessions.size;
+    return countOf(this.#sessions);
   }
 
   get tokens(): number {
