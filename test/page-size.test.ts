@@ -16,7 +16,8 @@ const wholeBytes = fitted(whole()).text.length;
 test.each([
   [1, []],
   [0.95, ["Only 2,000 sessions are listed"]],
-  [0.6, ["Only 2,000", "merged into months", "Values of job beyond 200"]],
+  [0.75, ["Only 2,000", "Values of job beyond 200"]],
+  [0.6, ["Only 2,000", "merged into months"]],
 ])("a page with room for %f of its data says what it merged, and keeps its totals", (part, said) => {
   const { data, text } = fitted(whole(), wholeBytes * part);
   const explorer = new Explorer(data);

@@ -66,14 +66,14 @@ function estimateNote({
     .join("; ");
 }
 
-function unpricedNote({ unpriced }: Summary, rankedBy: string | null): string {
+function unpricedNote({ unpriced }: Summary, advice = ""): string {
   if (unpriced.length === 0) return "";
   const tokens = shortCount(unpriced.reduce((sum, each) => sum + each.tokens, 0));
   const models = someOf([...new Set(unpriced.map(({ model }) => model ?? "no model"))], 1);
-  return `${tokens} tokens have no price (${models})${rankedBy === "tokens" ? ", so rows are ranked by tokens" : "; see `tollbook doctor`"}`;
+  return `${tokens} tokens have no price (${models})${advice}`;
 }
 
-function ownRateNotes({ priceNotes }: Summary): string[] {
+function ownRateNotes({ priceNotes }: Summary, advice = ""): string[] {
   const modelsWith = (wanted: PriceNote): string =>
     someOf(
       priceNotes.filter(({ note }) => note === wanted).map(({ model }) => model),
@@ -81,7 +81,7 @@ function ownRateNotes({ priceNotes }: Summary): string[] {
     );
   const [unused, uncached] = [modelsWith("reported-won"), modelsWith("no-cache-rate")];
   return [
-    unused && `Reported costs won over your rates (${unused}); see --cost estimated`,
+    unused && `Reported costs won over your rates (${unused})${advice}`,
     uncached && `No cache rate for ${uncached}, so your input rate applies`,
   ];
 }
@@ -101,8 +101,8 @@ function damageNote({ fileDated, replayed }: Summary, { files, problems }: Cover
 export function notesOn(total: Summary, coverage: Coverage, rankedBy: string | null = null): string[] {
   return [
     estimateNote(total),
-    unpricedNote(total, rankedBy),
-    ...ownRateNotes(total),
+    unpricedNote(total, rankedBy === "tokens" ? ", so rows are ranked by tokens" : "; see `tollbook doctor`"),
+    ...ownRateNotes(total, "; see --cost estimated"),
     gapNote(total),
     damageNote(total, coverage),
   ].filter((note) => note !== "");
@@ -110,8 +110,8 @@ export function notesOn(total: Summary, coverage: Coverage, rankedBy: string | n
 
 /** The same for someone who has neither the logs nor the command, and is told of gaps and problems elsewhere. */
 export function notesForReaders(total: Summary): string[] {
-  const notes = notesOn(total, { files: { read: 0, ignored: 0, failed: 0 }, problems: [] });
-  return notes.filter((note) => note !== gapNote(total)).map((note) => note.replace(/; see .*/, ""));
+  const noProblems = { files: { read: 0, ignored: 0, failed: 0 }, problems: [] };
+  return [estimateNote(total), unpricedNote(total), ...ownRateNotes(total), damageNote(total, noProblems)];
 }
 
 /** Those, after what a reader must know of its rows. */

@@ -46,6 +46,8 @@ export function cellsOf(
         .map((sum): Cell => {
           const values = readers.map((read) => read(sum));
           sum.usage.timeMs = Date.parse(dayOf(sum.usage.timeMs));
+          // An id would keep all of its batch's text in memory.
+          if (!sum.replay) sum.usage.id = "";
           // A page shows how much of the cost was reported, so a figure that lost to an estimate is left out.
           return Object.assign(sum, { values, reported: sum.basis === "estimated" ? null : sum.reported });
         }),

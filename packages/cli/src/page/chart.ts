@@ -7,11 +7,12 @@ import type { Explorer, Value } from "./explorer.js";
 import { amountOf, amountText, button, hasNoCeiling, pressed } from "./markup.js";
 
 /** More colours cannot be told apart. The styles have one for each. */
-const MOST_SERIES = 8;
+const LAST_COLOUR = 7;
 
 interface Series {
   name: string;
   values: Value[];
+  colour: number;
 }
 
 /** Every period from the first to the last, so that one with no usage keeps its place. */
@@ -24,19 +25,33 @@ function periodsOf(periods: readonly string[], { unit }: Explorer): string[] {
   return [...all];
 }
 
-function seriesOf(groups: readonly Group[], explorer: Explorer): Series[] {
+/** The values of the key that is at a place in the groups' values, the largest first. */
+function rankedValues(groups: readonly Group[], place: number, { measure }: Explorer): Value[] {
   const sizeOf = (own: Group[]): number =>
-    own.reduce((sum, { tally }) => sum + (explorer.measure === "cost" ? Number(tally.knownPicos) : tally.tokens), 0);
-  const values = Array.from(
-    groupBy(groups, ({ values }) => values[1] ?? null),
+    own.reduce((sum, { tally }) => sum + (measure === "cost" ? Number(tally.knownPicos) : tally.tokens), 0);
+  return Array.from(
+    groupBy(groups, ({ values }) => values[place] ?? null),
     ([value, own]) => ({ value, size: sizeOf(own) }),
   )
     .filter(({ size }) => size > 0)
     .sort((a, b) => b.size - a.size)
     .map(({ value }) => value);
-  const rest = values.length > MOST_SERIES ? values.splice(MOST_SERIES - 1) : [];
-  const series = values.map((value) => ({ name: value ?? NO_VALUE, values: [value] }));
-  return rest.length > 0 ? [...series, { name: `${rest.length} others`, values: rest }] : series;
+}
+
+/** The page's largest values keep their colours, whatever is picked. The last colour is for the rest. */
+function seriesOf(groups: readonly Group[], explorer: Explorer): Series[] {
+  const values = rankedValues(groups, 1, explorer);
+  const rest = values.splice(LAST_COLOUR);
+  const unfiltered = explorer.groups([explorer.filterOf(explorer.stack)], [...explorer.filters.keys()]);
+  const usual = rankedValues(unfiltered, 0, explorer).slice(0, LAST_COLOUR);
+  const free = [...usual.keys()].filter((colour) => !values.includes(usual[colour] ?? null));
+  const series = values.map((value) => ({
+    name: value ?? NO_VALUE,
+    values: [value],
+    colour: usual.includes(value) ? usual.indexOf(value) : (free.shift() as number),
+  }));
+  const name = rest.length > 1 ? `${rest.length} others` : (rest[0] ?? NO_VALUE);
+  return rest.length > 0 ? [...series, { name, values: rest, colour: LAST_COLOUR }] : series;
 }
 
 function summed(groups: readonly Group[]): Summary {
@@ -62,14 +77,14 @@ function barView(
   let base = 0;
   const rectangle = (kind: string, from: number, size: number): string =>
     size > 0 ? `<rect class="${kind}" y="${percent(top - from - size)}" width="100%" height="${percent(size)}"/>` : "";
-  const parts = series.map(({ values }, at) => {
+  const parts = series.map(({ values, colour }) => {
     const own = groups.filter((group) => values.includes(group.values[1] ?? null));
     if (own.length === 0) return "";
     const summary = summed(own);
     const amount = amountOf(summary, measure);
     const reported = measure === "cost" ? (summary.reportedUsd ?? 0) : amount;
     const drawn =
-      rectangle(`series-${at}`, base, amount) + rectangle("estimate", base + reported, amount - reported - 1e-6);
+      rectangle(`series-${colour}`, base, amount) + rectangle("estimate", base + reported, amount - reported - 1e-6);
     base += amount;
     return drawn;
   });
@@ -91,15 +106,15 @@ function legendView(series: readonly Series[], totals: readonly Summary[], explo
   const key = (kind: string, text: string, under = ""): string =>
     `<svg aria-hidden="true">${under && `<rect class="${under}" width="100%" height="100%"/>`}<rect class="${kind}" width="100%" height="100%"/></svg>${htmlText(text)}`;
   const keys = [
-    ...series.map(({ name, values }, at) => {
+    ...series.map(({ name, values, colour }) => {
       const pick: [string, Value][] = [[filter, values[0] ?? null]];
       return values.length > 1
-        ? key(`series-${at}`, name)
-        : button(`legend ${name}`, { pick }, key(`series-${at}`, name), pressed(explorer.isPicked(pick)));
+        ? key(`series-${colour}`, name)
+        : button(`legend ${name}`, { pick }, key(`series-${colour}`, name), pressed(explorer.isPicked(pick)));
     }),
     measure === "cost" &&
       totals.some(({ knownUsd, reportedUsd }) => knownUsd > (reportedUsd ?? 0)) &&
-      key("estimate", "hatched: estimated", "series-7"),
+      key("estimate", "hatched: estimated", `series-${LAST_COLOUR}`),
     totals.some((total) => hasNoCeiling(total, measure)) && key("unknown", "dotted: more, of unknown size"),
   ];
   return `<ul class="legend">${keys.flatMap((each) => (each ? `<li>${each}</li>` : [])).join("")}</ul>`;

@@ -2,7 +2,7 @@
 import { Calendar, groupBy, type Sum } from "@tollbook/core/sums";
 import { grouped } from "../output/figures.js";
 import { copyOf, merged } from "./cells.js";
-import { type PageData, UNITS } from "./data.js";
+import type { PageData } from "./data.js";
 
 const FEWEST_SESSIONS = 2000;
 const FEWEST_VALUES = 200;
@@ -38,7 +38,7 @@ function withFewerSessions(data: PageData, most: number): PageData {
   const places = new Map(kept.map((place, at) => [String(place), String(at)]));
   const cells = data.cells.map((cell) => copyOf(cell, { session: places.get(cell.usage.session as string) ?? null }));
   const isListed = ({ usage }: Sum): boolean => usage.session !== null;
-  const note = `Only ${grouped(most)} sessions are listed: the dearest, and some whose cost is in doubt. The others are in every sum, but not in a row's count of sessions.`;
+  const note = `Only ${grouped(most)} sessions are listed: the most expensive, and some whose cost is in doubt. The others are in every sum, but not in a row's count of sessions.`;
   return {
     ...data,
     cells: [...cells.filter(isListed), ...merged(cells.filter((cell) => !isListed(cell)))],
@@ -58,14 +58,14 @@ function withLongerPeriods(data: PageData): PageData {
   };
 }
 
-/** Undefined if no key has many values. */
-function withFewerValues(data: PageData): PageData | undefined {
+/** Undefined if no key has more values than `fewest`, beside the one that stands for the others. */
+function withFewerValues(data: PageData, fewest: number): PageData | undefined {
   const [widest] = data.keys
     .map((key, at) => ({ key, at, groups: groupBy(data.cells, ({ values }) => values[at]) }))
     .sort((a, b) => b.groups.size - a.groups.size);
-  if (!widest || widest.groups.size <= 2) return undefined;
+  if (!widest || widest.groups.size <= fewest + 1) return undefined;
   const { key, at, groups } = widest;
-  const most = groups.size > FEWEST_VALUES + 1 ? FEWEST_VALUES : (groups.size - 1) >> 1;
+  const most = Math.min(FEWEST_VALUES, Math.max(fewest, groups.size >> 1));
   const kept = heaviest(groups, most);
   const cells = data.cells.map((cell) => ({
     ...copyOf(cell),
@@ -84,5 +84,8 @@ export function coarser(data: PageData, excess: number): PageData | undefined {
   const { length } = data.sessions;
   if (length > FEWEST_SESSIONS)
     return withFewerSessions(data, Math.max(FEWEST_SESSIONS, Math.floor(length / excess / 1.1 / 1000) * 1000));
-  return data.finestUnit === UNITS[0] ? withLongerPeriods(data) : withFewerValues(data);
+  return (
+    withFewerValues(data, FEWEST_VALUES) ??
+    (data.finestUnit === "day" ? withLongerPeriods(data) : withFewerValues(data, 1))
+  );
 }

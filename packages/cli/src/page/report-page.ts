@@ -72,7 +72,7 @@ function conditionsOf(
 
 export function dataOf(spend: Spend, flags: Flags, by: readonly string[] = []): PageData {
   const calendar = new Calendar(flags.timezone);
-  const usual = ["model", "project", "harness", ...spend.labelNames, "branch"];
+  const usual = [...spend.labelNames, "project", "model", "harness", "branch"];
   const keys = [...new Set([...usual, ...by])].filter((key) => key !== "session" && !UNITS.includes(key as Unit));
   const isShownAnyway = by.length < 2 && by.every((key) => usual.includes(key) || !keys.includes(key));
   const cells = cellsOf(spend, keys, calendar);

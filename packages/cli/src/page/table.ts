@@ -99,7 +99,7 @@ function footView({ name, groups }: Table, state: TableState, shown: number, fou
     shown > FIRST_ROWS + 1 && rows("fewer", FIRST_ROWS, "Show fewer"),
     unbounded > 0 &&
       unbounded < groups.length &&
-      `<span>${countedOf(unbounded, "row")} may have cost any amount, and ${unbounded === 1 ? "is" : "are"} ranked ${state.ranksKnown ? "by what is known" : "as the dearest"}.</span> ${button(`${name} rank`, { table: name, turn: "ranksKnown" }, state.ranksKnown ? "Rank as the dearest" : "Rank by what is known", ' class="plain"')}`,
+      `<span>The cost of ${countedOf(unbounded, "row")} has no known ceiling, and is ranked ${state.ranksKnown ? "by what is known" : "as the highest"}.</span> ${button(`${name} rank`, { table: name, turn: "ranksKnown" }, state.ranksKnown ? "Rank as the highest" : "Rank by what is known", ' class="plain"')}`,
   ].filter(Boolean);
   return parts.length > 0 ? `<p class="note more">${parts.join(" ")}</p>` : "";
 }
