@@ -11,7 +11,7 @@ export type { Detail } from "./contract/observation-fields.js";
 export { EXPORTED_FIELDS } from "./contract/observation-fields.js";
 export { CONTRACT_VERSION, type Environment, type NoteSchema, type Parser } from "./contract/parser.js";
 export { newestReadings, type QuotaReading } from "./contract/quota.js";
-export { NO_TOKENS, type Tokens } from "./contract/tokens.js";
+export type { Tokens } from "./contract/tokens.js";
 export { DAY_MS } from "./contract/values.js";
 export { type ErrorCode, errorCode, isTollbookError, systemReason, TollbookError } from "./errors.js";
 export type { CacheMiss, Explanation } from "./explain/explain.js";
@@ -23,11 +23,11 @@ export type { Budget, BudgetResult, Verdict } from "./gate/budget.js";
 export type { Caller } from "./gate/caller.js";
 export type { Check, CheckOptions, Inputs } from "./gate/check.js";
 export type { Unseen, UnseenReason } from "./gate/unseen.js";
-export { type FileState, isTorn, stateOf, withFile } from "./history/file-state.js";
+export { type FileState, isTorn, stateOf } from "./history/file-state.js";
 export { fingerprintOf } from "./history/fingerprint.js";
 export { History, isAsFound } from "./history/history.js";
 export { type Narrowed, onlySelected, withoutSelected } from "./history/narrow.js";
-export { filledFrom, filledThroughout, sameFile } from "./history/settings.js";
+export { filledThroughout, sameFile } from "./history/settings.js";
 export { isGone } from "./history/withdrawn.js";
 export { type AgentMessage, Meter, type MeterEvents } from "./live/meter.js";
 export { type Backing, type WatchOptions, watchLogs } from "./live/watch-logs.js";
@@ -61,7 +61,7 @@ export { failedScan, type Log, type LogSet, type Scan } from "./read/scan.js";
 export { scanFile, scanFiles } from "./read/scan-log.js";
 export { withTitles } from "./read/titles.js";
 export { type ParseOptions, parseLog, type ReadOptions, readLogs } from "./read-logs.js";
-export { batchesOf, type Family, type FileBatch, familiesOf, pairsAcrossFormats } from "./reconcile/families.js";
+export { batchesOf, type Family, familiesOf, pairsAcrossFormats } from "./reconcile/families.js";
 export {
   type FamilyIndex,
   hasOwnTime,

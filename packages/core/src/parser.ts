@@ -56,5 +56,4 @@ export { amount, count, DAY_MS, damaged, entries, isObject, isPresent, items, te
 export { pickJson } from "./decode/picker.js";
 export { mergeById, mergeCopies } from "./reconcile/copies.js";
 export { orderReadings } from "./reconcile/readings.js";
-export { asUnmeasured, unfinishedRuns, unfinishedRunsByFile } from "./reconcile/runs.js";
 export { latestOf, ofKind, Sessions } from "./reconcile/sessions.js";

@@ -70,7 +70,7 @@ export const compactionFile = (id, messages) => ({
   messages,
 });
 
-export const event = (agent, second, fields) => ({
+const event = (agent, second, fields) => ({
   ts: at(second),
   type: "agent_event",
   event: {

@@ -1,6 +1,6 @@
 import { call, database, entry, session } from "./lines.js";
 
-export const RUN = [
+const RUN = [
   entry("msg_all1", [4000, 0, 0, 200], { session: "ses_all", second: 902, cost: 0.007, calls: [call("read")] }),
   entry("msg_all2", [1000, 4000, 0, 300], { session: "ses_all", second: 906, cost: 0.00475 }),
 ];

@@ -47,7 +47,7 @@ export const opening = (message) => ({
   message: { ...message, content: [], stopReason: "pending", usage: { ...message.usage, output: 1 } },
 });
 
-export const printed = (message) =>
+const printed = (message) =>
   message.role === "assistant"
     ? [
         opening(message),

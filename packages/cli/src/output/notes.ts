@@ -31,7 +31,7 @@ const GAP_NOUNS: Record<GapReason, string> = {
   "long-context": "possible long-context total",
 };
 
-export const gapsText = ({ gaps }: Summary): string =>
+const gapsText = ({ gaps }: Summary): string =>
   GAP_REASONS.flatMap((reason) => (gaps[reason] > 0 ? counted(gaps[reason], GAP_NOUNS[reason]) : [])).join(", ");
 
 /** How much is in doubt, and why. */

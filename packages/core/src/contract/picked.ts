@@ -22,12 +22,6 @@ export type Picked<F extends Fields> = {
 
 export const isItemFields = (field: Field): field is readonly [Fields] => Array.isArray(field);
 
-/** Every key in some fields, at any depth. */
-export function keysIn(field: Field): string[] {
-  if (field === true) return [];
-  return Object.entries(isItemFields(field) ? field[0] : field).flatMap(([key, inner]) => [key, ...keysIn(inner)]);
-}
-
 /** Fields that take all that either takes. */
 export function mergeFields(a: Fields, b: Fields): Fields {
   const merged: Record<string, Field> = Object.assign(Object.create(null), a);

@@ -27,7 +27,7 @@ export function filledThroughout(file: LogFile, fallback: RunSettings): LogFile 
   return { ...filledFrom(file, fallback), earlier: file.earlier.map((each) => filledFrom(each, fallback)) };
 }
 
-export const settingsIn = ({ labels, launchModel, replay, timeMs }: RunSettings): RunSettings => ({
+const settingsIn = ({ labels, launchModel, replay, timeMs }: RunSettings): RunSettings => ({
   labels,
   launchModel,
   replay,
@@ -39,7 +39,7 @@ function sameEntries(a?: ReadonlyMap<string, string>, b?: ReadonlyMap<string, st
   return !a?.size || [...a].every(([name, value]) => b?.get(name) === value);
 }
 
-export const sameSettings = (a: RunSettings, b: RunSettings): boolean =>
+const sameSettings = (a: RunSettings, b: RunSettings): boolean =>
   a.launchModel === b.launchModel && a.replay === b.replay && a.timeMs === b.timeMs && sameEntries(a.labels, b.labels);
 
 export const sameFile = (a: LogFile, b: LogFile): boolean =>

@@ -8,7 +8,7 @@ import { mergeById } from "./copies.js";
 import { latestOf, ofKind, type Sessions } from "./sessions.js";
 
 /** The runs that started, and that no `finish` or `usage` with the same id shows to have logged their counts. */
-export function unfinishedRuns(observations: readonly Observation[]): Merged<Start>[] {
+function unfinishedRuns(observations: readonly Observation[]): Merged<Start>[] {
   const starts = ofKind(observations, "start");
   if (starts.length === 0) return starts;
   const open = new Set(starts.map((start) => start.id));
@@ -21,16 +21,13 @@ export function unfinishedRuns(observations: readonly Observation[]): Merged<Sta
 }
 
 /** The same, where a `finish` ends only a run of its own file. */
-export function unfinishedRunsByFile(observations: readonly Observation[]): Merged<Start>[] {
+function unfinishedRunsByFile(observations: readonly Observation[]): Merged<Start>[] {
   const marks: Observation[] = [];
   for (const each of observations) if (each.kind === "start" || each.kind === "finish") marks.push(each);
   if (marks.length === 0) return [];
   const open = [...groupBy(marks, (mark) => mark.file).values()].flatMap(unfinishedRuns);
   return open.length === 0 ? open : unfinishedRuns([...open, ...ofKind(observations, "usage")]);
 }
-
-/** A run as one that did work and logged no counts. */
-export const asUnmeasured = (run: Merged<Start>): Reconciled => reconciled(run, { kind: "unmeasured" });
 
 /** The unfinished runs that no other source measures. `others` are the observations that are not usage. */
 export function uncoveredRuns(
@@ -93,7 +90,7 @@ export function unmeasuredRuns(
         if (own) own.lowerBound = true;
         else if (run.response && rules.expectCounts?.includes(run.source))
           warn(run, "format-drift", "no response of the session has counts; the log is old, or its format has changed");
-        return own ? [] : asUnmeasured(run);
+        return own ? [] : reconciled(run, { kind: "unmeasured" });
       });
   });
 }
