@@ -6,7 +6,7 @@ import { OPEN_BRACE, QUOTE } from "../decode/characters.js";
 import { decodeJson, headText, isBinary, isUtf16, textOf } from "../decode/text.js";
 import { TollbookError } from "../errors.js";
 import { type Chunks, contentChunks, fileChunks, Peeked, readHead } from "../unwrap/chunks.js";
-import { compressionOf, decompress } from "../unwrap/decompress.js";
+import { compressionOf, decompressed } from "../unwrap/decompress.js";
 import { bytesPathOf } from "../unwrap/member.js";
 import { archiveKindOf, unsupportedKindOf } from "../unwrap/signatures.js";
 import { type Claimed, claimsOn, formatsOf } from "./formats.js";
@@ -76,9 +76,8 @@ export async function readLog(chunks: Chunks, scan: ScanBuilder, mode: ReadMode 
   let input: Peeked | undefined;
   try {
     raw = await Peeked.of(chunks);
-    const expanded = decompress(raw);
-    input = expanded ? await Peeked.of(expanded) : raw;
-    await readContent(input, scan, expanded ? { live: mode.live } : mode);
+    input = await decompressed(raw);
+    await readContent(input, scan, input === raw ? mode : { live: mode.live });
   } catch (error) {
     scan.fail(error);
   } finally {

@@ -5,7 +5,7 @@ import { isObject } from "../contract/values.js";
 import { textOf } from "../decode/text.js";
 import type { SessionRow } from "../query/sessions.js";
 import { fileChunks, Peeked } from "../unwrap/chunks.js";
-import { decompress } from "../unwrap/decompress.js";
+import { decompressed } from "../unwrap/decompress.js";
 
 const LONGEST_TITLE = 200;
 /** An indented document is parsed whole, up to this length. */
@@ -22,24 +22,29 @@ function objectsIn(texts: readonly string[]): Record<string, unknown>[] {
 }
 
 async function valuesHolding(path: string, holding: string): Promise<Record<string, unknown>[]> {
+  const { default: split } = await import("split2");
   const lines: string[] = [];
-  let [rest, whole] = ["", ""];
+  const splitter = split("\n", (line: string) => void (line.includes(holding) && lines.push(line)), {
+    decodeStrings: false,
+  });
+  const write = (text: string) => new Promise((written) => splitter.write(text, written));
+  let [unwritten, whole] = ["", ""];
   try {
-    const raw = await Peeked.of(fileChunks(path));
-    const expanded = decompress(raw);
-    const input = expanded ? await Peeked.of(expanded) : raw;
+    const input = await decompressed(await Peeked.of(fileChunks(path)));
     const isDocument = /^\s*\{\s*\n/.test(input.head.toString("latin1"));
     for await (const piece of textOf(input)) {
       if (isDocument && whole.length < LONGEST_DOCUMENT) whole += piece;
-      const end = piece.lastIndexOf("\n") + 1;
-      const text = end === 0 ? "" : rest + piece.slice(0, end);
-      rest = end === 0 ? rest + piece : piece.slice(end);
-      if (text.includes(holding)) lines.push(...text.split("\n").filter((line) => line.includes(holding)));
+      unwritten += piece;
+      // split2 searches all of an unfinished line at each write, which is quadratic in a line that holds an image.
+      if (!piece.includes("\n")) continue;
+      await write(unwritten);
+      unwritten = "";
     }
   } catch {
     // A log that has gone or is damaged has whatever title came before that.
   }
-  return objectsIn(whole ? [whole] : [...lines, ...(rest.includes(holding) ? [rest] : [])]);
+  await write(`${unwritten}\n`);
+  return objectsIn(whole ? [whole] : lines);
 }
 
 /** The rows, each with the title that its log has now. */

@@ -5,13 +5,12 @@ import type { Batch } from "../batch/batch.js";
 import { repack } from "../batch/repack.js";
 import { unpack } from "../batch/unpack.js";
 import type { Parser } from "../contract/parser.js";
+import { NEWLINE } from "../decode/characters.js";
 import type { FoundFile } from "../find/finder.js";
 import { LiveLog } from "../live/live-log.js";
 import { inodeOf } from "../live/renames.js";
 import { isAppendable } from "../read/scan-log.js";
 import { CHUNK_BYTES } from "../unwrap/chunks.js";
-
-const NEWLINE = 10;
 
 /** Whether a line ends just before an offset. Undefined if the file is shorter, or cannot be read. */
 export async function endsLineAt(path: string, offsetBytes: number): Promise<boolean | undefined> {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { asBytes } from "../decode/bytes.js";
+import { OPEN_BRACE } from "../decode/characters.js";
 import { KIB } from "../limits.js";
 
 /** Bytes in pieces. A piece is valid only until the next one is asked for. */
@@ -13,7 +14,6 @@ export const CHUNK_BYTES = 256 * KIB;
 /** Text is made so much at a time. What is parsed from more would outlive the young generation. */
 export const TEXT_BYTES = 32 * KIB;
 const HEAD_BYTES = 4 * KIB;
-const OPEN_BRACE = 0x7b;
 /** Reads are synchronous, which is twice as fast, so the event loop is given a turn after this many. */
 const READS_PER_TURN = 128;
 

@@ -1,7 +1,7 @@
 import { isSystemError, isTollbookError, TollbookError } from "../errors.js";
 import { KIB } from "../limits.js";
 import { Allowance } from "./allowance.js";
-import { CHUNK_BYTES, type Chunks, type Peeked } from "./chunks.js";
+import { CHUNK_BYTES, type Chunks, Peeked } from "./chunks.js";
 
 const GZIP_MAGIC = 0x1f8b;
 const ZSTD_MAGIC = 0xfd2fb528;
@@ -61,8 +61,8 @@ export function compressionOf(head: Buffer): "gzip" | "zstd" | undefined {
   return magic === ZSTD_MAGIC || magic >>> 4 === ZSTD_SKIPPABLE_MAGIC ? "zstd" : undefined;
 }
 
-/** The content of a gzip or zstd input. Undefined if it is neither. */
-export function decompress(input: Peeked): Chunks | undefined {
+/** The content of a gzip or zstd input, or else the input itself. */
+export async function decompressed(input: Peeked): Promise<Peeked> {
   const compression = compressionOf(input.head);
-  return compression && expand(input, compression, compression === "gzip" ? gunzip : unzstd);
+  return compression ? Peeked.of(expand(input, compression, compression === "gzip" ? gunzip : unzstd)) : input;
 }

@@ -4,7 +4,7 @@ import { isSystemError, isTollbookError, systemReason } from "../errors.js";
 import type { Allowance } from "./allowance.js";
 import { ArchiveContents, type Wanted } from "./archive-contents.js";
 import { type Chunks, fileChunks, Peeked } from "./chunks.js";
-import { decompress } from "./decompress.js";
+import { decompressed } from "./decompress.js";
 import type { Fault } from "./member.js";
 import { archiveKindOf } from "./signatures.js";
 
@@ -33,13 +33,12 @@ export async function extract(
   let input: Peeked | undefined;
   try {
     raw = await Peeked.of(typeof source === "string" ? fileChunks(source) : source);
-    const expanded = decompress(raw);
-    input = expanded ? await Peeked.of(expanded) : raw;
+    input = await decompressed(raw);
     if (archiveKindOf(input.head) === "tar") {
       await (await import("./tar.js")).readTar(input, contents);
     } else {
       // A zip is read from its end, so it must be a file.
-      const path = typeof source === "string" && !expanded ? source : join(folder, "zip");
+      const path = typeof source === "string" && input === raw ? source : join(folder, "zip");
       if (path !== source) await contents.write(path, input);
       await (await import("./zip.js")).readZip(path, contents);
     }

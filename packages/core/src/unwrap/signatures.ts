@@ -1,11 +1,10 @@
-import { OPEN_BRACE } from "../decode/characters.js";
+import { OPEN_BRACE, SPACE } from "../decode/characters.js";
 import { type Chunks, FileChunks, Peeked, readHead } from "./chunks.js";
-import { compressionOf, decompress } from "./decompress.js";
+import { compressionOf, decompressed } from "./decompress.js";
 
 export const TAR_BLOCK_BYTES = 512;
 const TAR_CHECKSUM = { start: 148, end: 156 };
 const TAR_MAGIC_AT = 257;
-const SPACE = 0x20;
 
 /** By their first bytes, in hexadecimal. */
 const UNSUPPORTED = new Map([
@@ -54,8 +53,7 @@ export async function isArchive(chunks: Chunks): Promise<boolean> {
   let input: Peeked | undefined;
   try {
     raw = await Peeked.of(chunks);
-    const expanded = decompress(raw);
-    input = expanded ? await Peeked.of(expanded) : raw;
+    input = await decompressed(raw);
     return archiveKindOf(input.head) !== undefined;
   } catch {
     return false;
