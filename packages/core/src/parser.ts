@@ -51,7 +51,7 @@ export {
   tokensKey,
   totalTokens,
 } from "./contract/tokens.js";
-export { withTool } from "./contract/tool-names.js";
+export { toolsIn, withTool } from "./contract/tool-names.js";
 export { amount, count, DAY_MS, damaged, entries, isObject, isPresent, items, text, time } from "./contract/values.js";
 export { pickJson } from "./decode/picker.js";
 export { mergeById, mergeCopies } from "./reconcile/copies.js";

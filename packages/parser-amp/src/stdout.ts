@@ -7,8 +7,9 @@ import {
   type SkipRule,
   type Tokens,
   text,
+  toolsIn,
 } from "@tollbook/core/parser";
-import { requestId, startsSubagent, subagentId, tokensOf, toolsIn, unseenId } from "./usage.js";
+import { requestId, startsSubagent, subagentId, tokensOf, unseenId } from "./usage.js";
 
 const USAGE = {
   input_tokens: true,
@@ -82,7 +83,7 @@ export const stdout = jsonFormat({
             session: own,
             agent,
             model: text(message.model),
-            tools: toolsIn(items(message.content)),
+            tools: toolsIn(message.content, "tool_use"),
             tokens,
           });
         } else if (type === "result") {

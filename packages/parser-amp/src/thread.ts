@@ -10,10 +10,11 @@ import {
   type Sink,
   text,
   time,
+  toolsIn,
   totalTokens,
 } from "@tollbook/core/parser";
 import { type Block, type ChargeEvent, type Message, THREAD, type Thread, type ThreadUsage } from "./thread-fields.js";
-import { requestId, startsSubagent, subagentId, tokensOf, toolsIn, unseenId } from "./usage.js";
+import { requestId, startsSubagent, subagentId, tokensOf, unseenId } from "./usage.js";
 
 const CREDITS_PER_USD = 100;
 
@@ -125,7 +126,7 @@ class ThreadReader {
     );
     const event = candidates?.find(({ tokens }) => tokens?.output === usage.outputTokens) ?? candidates?.at(-1);
     if (event) this.#joined.add(event);
-    this.#observe(usage, event, usdOf([event ?? usage]), null, toolsIn(items(message.content)));
+    this.#observe(usage, event, usdOf([event ?? usage]), null, toolsIn(message.content, "tool_use"));
   }
 
   #readToolResult({ toolUseID, run }: Block): void {
@@ -167,7 +168,7 @@ class ThreadReader {
     event: ChargeEvent | undefined,
     reportedUsd: number | null,
     subagent: string | null,
-    tools?: readonly string[],
+    tools?: readonly string[] | null,
   ): void {
     if (!isPresent(usage.inputTokens) || !isPresent(usage.outputTokens)) {
       this.#sink.drift(this.#maker);

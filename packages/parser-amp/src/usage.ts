@@ -1,4 +1,4 @@
-import { amended, count, type Tokens, text, tokensKey, type UsageObservation, withTool } from "@tollbook/core/parser";
+import { amended, count, type Tokens, text, tokensKey, type UsageObservation } from "@tollbook/core/parser";
 
 export function tokensOf(input: unknown, cacheRead: unknown, cacheWrite: unknown, output: unknown): Tokens {
   return {
@@ -20,16 +20,6 @@ export const subagentId = (rootThread: string, toolUseId: string): string => `${
 /** The gap for a subagent has the same id in a thread and on stdout. */
 export const unseenId = (rootThread: string, toolUseId: unknown): string =>
   `${subagentId(rootThread, text(toolUseId) ?? "")}:unseen`;
-
-const NO_TOOLS: readonly string[] = [];
-
-/** The names of the tools that a message calls. */
-export function toolsIn(content: readonly ({ type?: unknown; name?: unknown } | null)[]): readonly string[] {
-  let tools = NO_TOOLS;
-  for (const block of content)
-    if (block?.type === "tool_use" && typeof block.name === "string") tools = withTool(tools, block.name);
-  return tools;
-}
 
 export const startsSubagent = (block: { type?: unknown; name?: unknown } | null): boolean =>
   block?.type === "tool_use" && block.name === "Task";

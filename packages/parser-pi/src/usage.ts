@@ -2,13 +2,12 @@ import {
   amount,
   count,
   isPresent,
-  items,
   type Observed,
   type Tokens,
   text,
   time,
   tokensKey,
-  withTool,
+  toolsIn,
 } from "@tollbook/core/parser";
 import type { Entry, Message, Usage } from "./fields.js";
 
@@ -38,9 +37,6 @@ export function spentByMessage(message: Message, storedAt?: unknown): Spent | un
   // Parallel runs can send requests in the same millisecond, so the time alone is no id.
   const id = `${timeMs}:${text(message.responseId) ?? text(message.toolCallId) ?? tokensKey(tokens)}`;
   if (message.role !== "assistant") return { id, timeMs, tokens, reportedUsd, detail: "total", launchModel: "never" };
-  let tools: readonly string[] | undefined;
-  for (const block of items(message.content))
-    if (block?.type === "toolCall" && typeof block.name === "string") tools = withTool(tools, block.name);
   const { stopReason, rawStopReason } = message;
   const [requested, served] = [text(message.model), text(message.responseModel)];
   return {
@@ -48,7 +44,7 @@ export function spentByMessage(message: Message, storedAt?: unknown): Spent | un
     timeMs,
     tokens,
     reportedUsd,
-    tools,
+    tools: toolsIn(message.content, "toolCall"),
     model: served ?? requested,
     requestedModel: served === null ? null : requested,
     provider: text(message.provider),

@@ -2,14 +2,13 @@ import {
   type Claim,
   count,
   isPresent,
-  items,
   jsonFormat,
   type Observed,
   type Picked,
   type SkipRule,
   type Tokens,
   text,
-  withTool,
+  toolsIn,
 } from "@tollbook/core/parser";
 import { tokensOf } from "./tokens.js";
 
@@ -100,9 +99,7 @@ export const stdout = jsonFormat({
           sink.observe("finish", run);
           open.delete(session);
         } else if (tokens.input + tokens.cacheRead + tokens.output > 0) {
-          let tools: readonly string[] | null = null;
-          for (const block of items(line.message?.content))
-            if (block?.type === "tool_use" && typeof block.name === "string") tools = withTool(tools, block.name);
+          const tools = toolsIn(line.message?.content, "tool_use");
           const [model, agent] = [text(line.message?.model), text(line.parent_tool_use_id)];
           sink.observe("usage", { session, directory, id: `${text(line.uuid)}`, model, agent, tokens, tools });
         }

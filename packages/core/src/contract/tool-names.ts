@@ -1,3 +1,5 @@
+import { items } from "./values.js";
+
 const MOST_KEPT = 4096;
 const singles = new Map<string, readonly string[]>();
 
@@ -7,4 +9,14 @@ export function withTool(tools: readonly string[] | null | undefined, name: stri
   const single = singles.get(name) ?? [name];
   if (singles.size < MOST_KEPT) singles.set(name, single);
   return single;
+}
+
+type Block = { type?: unknown; name?: unknown } | null;
+
+/** The names of the tools that a message calls, in blocks of the given type. Null if it calls none. */
+export function toolsIn(content: readonly Block[] | null | undefined, type: string): readonly string[] | null {
+  let tools: readonly string[] | null = null;
+  for (const block of items(content))
+    if (block?.type === type && typeof block.name === "string") tools = withTool(tools, block.name);
+  return tools;
 }
