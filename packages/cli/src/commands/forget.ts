@@ -1,7 +1,7 @@
 import { forget } from "@tollbook/ledger";
 import type { Action } from "../action.js";
 import { EXIT } from "../exit.js";
-import { costText, grouped, shortCount } from "../output/figures.js";
+import { costText, grouped, NO_VALUE, shortCount } from "../output/figures.js";
 import { print, stdout, warn } from "../output/streams.js";
 import { Terminal } from "../output/terminal.js";
 import { counted, json, someOf } from "../output/text.js";
@@ -33,7 +33,7 @@ export const forgetCommand: Action = async (_, flags) => {
       ...["Harness", "Project"].map((title) => ({ title, kind: "text" as const })),
       ...["Sessions", "Tokens", "Cost"].map((title) => ({ title, kind: "number" as const })),
     ],
-    rows.map((row) => ({ cells: [row.key.harness ?? "", row.key.project ?? "(none)", ...cellsOf(row)] })),
+    rows.map((row) => ({ cells: [row.key.harness ?? "", row.key.project ?? NO_VALUE, ...cellsOf(row)] })),
     ["Total", "", ...cellsOf(total)],
   );
   const what = `${counted(total.records, "record")} of ${counted(files.length, "log")}`;

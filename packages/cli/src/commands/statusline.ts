@@ -1,10 +1,10 @@
-import { Calendar, type CallerVerdict, type QuotaReading, Spend, type Summary } from "@tollbook/core";
+import { Calendar, type CallerVerdict, type QuotaReading, Spend } from "@tollbook/core";
 import type { Action } from "../action.js";
 import { objectIn, readInput, textIn } from "../agent/input.js";
 import { agentSettingsOf } from "../agent/settings.js";
 import { usedOf } from "../agent/used.js";
 import { EXIT } from "../exit.js";
-import { costText, dollars } from "../output/figures.js";
+import { dollars, shortCost } from "../output/figures.js";
 import { print } from "../output/streams.js";
 import { printable } from "../output/text.js";
 import { answered } from "../read.js";
@@ -14,8 +14,6 @@ const WINDOW_NAMES = new Map([
   ["five_hour", "5h"],
   ["seven_day", "week"],
 ]);
-
-const shortCost = (summary: Summary): string => costText(summary).replace(" (est.)", "");
 
 const quotaText = ({ limit, usedPercent }: QuotaReading): string =>
   `${WINDOW_NAMES.get(limit) ?? limit.replace(/^seven_day_/, "week ")} ${Math.round(usedPercent)}%`;

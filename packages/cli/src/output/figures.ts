@@ -27,6 +27,8 @@ export function costText(summary: Summary): string {
   return `${lowerBound || costUsd === null ? "≥" : ""}${estimated ? `~${dollars(knownUsd)} (est.)` : dollars(knownUsd)}`;
 }
 
+export const shortCost = (summary: Summary): string => costText(summary).replace(" (est.)", "");
+
 /** A number as a spreadsheet or a database reads it: never with an exponent. */
 export const decimal = (value: number): string =>
   value === 0 || value >= 1e-6 ? String(value) : value.toFixed(12).replace(/\.?0+$/, "");

@@ -1,5 +1,5 @@
 import type { Calendar, SessionRow, SessionsReport } from "@tollbook/core";
-import { costText, NO_VALUE, shortCount } from "./figures.js";
+import { NO_VALUE, shortCost, shortCount } from "./figures.js";
 import { notesOnReport } from "./notes.js";
 import type { Column, Terminal } from "./terminal.js";
 
@@ -9,9 +9,6 @@ interface SessionColumn extends Column {
 
 /** A vendor's name and a date say little beside the harness, and take room. */
 const shortModel = (model: string): string => model.replace(/^.*\/|^claude-/, "").replace(/-\d{8}$/, "");
-
-const shortCost = (row: Omit<SessionRow, "key"> | SessionsReport["total"]): string =>
-  costText(row).replace(" (est.)", "");
 
 function columnsOf({ rows }: SessionsReport, calendar: Calendar): SessionColumn[] {
   const hasTitles = rows.some(({ title }) => title !== undefined);
