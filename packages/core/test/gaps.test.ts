@@ -1,37 +1,26 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { observationParser } from "../../../test/support/observations.js";
 import { costOfUsage, Meter, readLogs } from "../src/index.js";
-import { CONTRACT_VERSION } from "../src/parser.js";
+import { reconciled } from "../src/parser.js";
 import { atMs, temporaryFolder } from "../src/testing.js";
 
-/** Each line of its logs is an observation. */
-const parser = {
-  contractVersion: CONTRACT_VERSION,
-  harness: "x",
-  formats: [
-    {
-      kind: "json",
-      name: "log",
-      fields: { kind: true, given: true },
-      recognise: ({ given }) => given !== undefined,
-      open: (sink) => ({
-        read({ kind, given }) {
-          if (kind === "fail") sink.problem("error", "damaged-file", "broken");
-          else sink.observe(kind, given);
-        },
-      }),
-    },
-  ],
-};
+const parser = observationParser();
 
-/** A dollar for 1,000 tokens of `m`, twice that above 1,000 prompt tokens of `tiered`, and a cent of `cheap`. */
+/** A dollar for 1,000 tokens of `m` or `twin`, twice that above 1,000 prompt tokens of `tiered`, and a cent of `cheap`. */
 const rates = (usd) => ({ inputPerMTok: usd * 1000, outputPerMTok: usd * 1000 });
-const PRICES = { m: rates(1), cheap: rates(0.01), tiered: { ...rates(1), tiers: [{ above: 1000, ...rates(2) }] } };
+const PRICES = {
+  m: rates(1),
+  twin: rates(1),
+  cheap: rates(0.01),
+  tiered: { ...rates(1), tiers: [{ above: 1000, ...rates(2) }] },
+};
 
 const line = (kind, id, more) => ({ kind, given: { id, session: "s", timeMs: atMs(0), model: "m", ...more } });
 const usage = (id, input, more) => line("usage", id, { tokens: { input }, ...more });
 const placeholder = (id, input, more) => usage(id, 0, { tokens: { input, output: 2 }, placeholder: true, ...more });
+const FAILURE = line("problem", "g", { severity: "error", code: "damaged-file" });
 
 function read(files, options) {
   const root = temporaryFolder(files);
@@ -61,6 +50,7 @@ describe("a ceiling", () => {
     ["the longest response, with no tool call", {}, usage("q", 400, later), 128_000],
     ["the longest response, if the next prompt is smaller", tool, usage("q", 50, later), 128_000],
     ["the longest response, if the next prompt is another agent's", tool, usage("q", 400, { agent: "a" }), 128_000],
+    ["the longest response, if the next prompt is another model's", tool, usage("q", 400, { model: "twin" }), 128_000],
     ["the longest response, if the larger prompt came first", { ...tool, ...later }, usage("q", 400), 128_000],
     ["the longest response, if the prompt grew by more", tool, usage("q", 900_000, later), 128_000],
   ])("gives an unfinished response %s", async (_, more, next, output) => {
@@ -75,7 +65,7 @@ describe("a ceiling", () => {
     ["unmeasured", placeholder("g", 1, { lowerBound: true })],
     ["unseen-subagent", line("unseen-subagent", "g", { subagent: "child" })],
     ["damaged", line("damaged", "g")],
-    ["damaged", line("fail", "g")],
+    ["damaged", FAILURE],
   ])("is absent beside a gap that is %s", async (reason, gap) => {
     const summary = await total([usage("p", 500), gap]);
     expect([reasons(summary), summary.atMostUsd, summary.atMostTokens]).toEqual([{ [reason]: 1 }, null, null]);
@@ -89,6 +79,14 @@ describe("a ceiling", () => {
     expect(reasons(await total([usage("t", 1000, { model: "tiered", detail: "total" })]))).toEqual({});
   });
 
+  test("doubts the tier of only those tokens of a total that a reported figure missed", async () => {
+    const reconcile = ([each]) => [
+      reconciled(each, { sharedCost: { usd: 1 }, uncovered: { ...each.tokens, input: 200 } }),
+    ];
+    const lines = [usage("t", 1500, { model: "tiered", detail: "total" })];
+    expect(await total(lines, { parsers: [{ ...parser, reconcile }] })).toMatchObject({ costUsd: 1.2, atMostUsd: 1.4 });
+  });
+
   test("of the total adds up those of the rows, and of the records", async () => {
     const spend = await read({ log: [placeholder("p", 100), placeholder("q", 200, { session: "t" })] });
     const { rows, total: all } = spend.report({ by: ["session"] });
@@ -100,8 +98,52 @@ describe("a ceiling", () => {
   });
 });
 
+describe("the gaps of a session", () => {
+  const gapsIn = async (lines, rules?) => reasons(await total(lines, { parsers: [observationParser(rules)] }));
+  const child = line("session", "child", { session: "child", parent: "s" });
+
+  test("have one unmeasured run, although its subagent is unmeasured too", async () => {
+    const lines = [line("start", "run"), child, line("unmeasured", "g", { session: "child" })];
+    expect(await gapsIn(lines)).toEqual({ unmeasured: 1 });
+  });
+
+  test.each([
+    ["lose a damaged line to a later total", {}, undefined],
+    ["keep a damaged line if the later total is a lower bound", { lowerBound: true }, 1],
+    ["keep a damaged line if the later total began after the run", { sinceMs: atMs(1) }, 1],
+  ])("%s", async (_, more, damaged) => {
+    const reading = line("reading", "t", { tokens: { input: 500 }, timeMs: atMs(2), ...more });
+    expect((await gapsIn([usage("p", 100), line("damaged", "g"), reading])).damaged).toBe(damaged);
+  });
+
+  test.each([
+    ["keep a subagent from before", 1, { "unseen-subagent": 1 }],
+    ["lose a subagent from within", 4, {}],
+    ["keep a subagent from after", 7, { "unseen-subagent": 1 }],
+  ])("%s the span of a total that counts subagents", async (_, second, gaps) => {
+    const lines = [
+      usage("p", 100, { timeMs: atMs(3) }),
+      line("reading", "t", {
+        source: "sum",
+        tokens: { input: 100 },
+        timeMs: atMs(6),
+        sinceMs: atMs(2),
+        untilMs: atMs(6),
+      }),
+      line("unseen-subagent", "g", { timeMs: atMs(second) }),
+    ];
+    expect(await gapsIn(lines, { countSubagents: ["sum"] })).toEqual(gaps);
+  });
+
+  test("keep a nameless subagent if another call names the only one that is measured", async () => {
+    const lines = [child, usage("p", 100, { session: "child" }), line("unseen-subagent", "nameless")];
+    const named = line("unseen-subagent", "named", { subagent: "child" });
+    expect([await gapsIn(lines), await gapsIn([...lines, named])]).toEqual([{}, { "unseen-subagent": 1 }]);
+  });
+});
+
 test("a failed file's gap falls in the rows of its session", async () => {
-  const spend = await read({ a: [usage("p", 1), line("fail")], b: [usage("q", 1, { session: "t" })] });
+  const spend = await read({ a: [usage("p", 1), FAILURE], b: [usage("q", 1, { session: "t" })] });
   const { rows } = spend.report({ by: ["day", "session"] });
   expect(rows.map((row) => [row.key.day, row.key.session, row.lowerBound])).toEqual([
     ["2026-12-15", "s", true],
@@ -128,7 +170,7 @@ describe("a gate", () => {
   });
 
   test("never allows a failed log", async () =>
-    expect(verdictOf(await read({ log: [line("fail")] }), { usd: 1, unknown: "allow" })).toBe("unknown"));
+    expect(verdictOf(await read({ log: [FAILURE] }), { usd: 1, unknown: "allow" })).toBe("unknown"));
 
   test("counts a gap that may be in its selection, and no other", async () => {
     const files = { log: [usage("p", 1), line("unmeasured", "g", { session: "t", model: null, project: "web" })] };

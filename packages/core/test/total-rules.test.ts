@@ -1,18 +1,10 @@
 import { expect, test } from "vitest";
-import { CONTRACT_VERSION } from "../src/parser.js";
+import { observationParser } from "../../../test/support/observations.js";
 import { atMs, readerFor } from "../src/testing.js";
 
 /** Each line is an observation, and each outcome is the input by record. */
 async function inputs(totals, ...lines) {
-  const format = {
-    kind: "json",
-    name: "log",
-    fields: { kind: true, given: true },
-    recognise: ({ kind }) => kind !== undefined,
-    open: (sink) => ({ read: ({ kind, given }) => sink.observe(kind, given) }),
-  };
-  const parser = { contractVersion: CONTRACT_VERSION, harness: "x", rules: { totals }, formats: [format] };
-  const { records } = await readerFor(parser)({ log: lines });
+  const { records } = await readerFor(observationParser({ totals }))({ log: lines });
   return Object.fromEntries(records.map(({ id, session, tokens }) => [`${session} ${id.slice(2)}`, tokens.input]));
 }
 

@@ -1,21 +1,8 @@
 import { expect, test } from "vitest";
-import { CONTRACT_VERSION } from "../src/parser.js";
+import { observationParser } from "../../../test/support/observations.js";
 import { atMs, readerFor } from "../src/testing.js";
 
-const read = readerFor({
-  contractVersion: CONTRACT_VERSION,
-  harness: "x",
-  rules: { totals: { wholeSession: ["stdout"] } },
-  formats: [
-    {
-      kind: "json",
-      name: "store",
-      fields: { kind: true, given: true },
-      recognise: ({ kind }) => kind !== undefined,
-      open: (sink) => ({ read: ({ kind, given }) => sink.observe(kind, given) }),
-    },
-  ],
-});
+const read = readerFor(observationParser({ totals: { wholeSession: ["stdout"] } }));
 
 const line = (kind, id, input, more) => ({ kind, given: { id, session: "s", tokens: { input }, ...more } });
 const STDOUT = { source: "stdout" };

@@ -4,6 +4,7 @@ import { at, folder, writeFiles } from "../../../test/support/files.js";
 import { PARSERS } from "../../../test/support/library.js";
 import { A, BOTH, DOCUMENTS, LINE_LOGS } from "../../../test/support/samples.js";
 import { readLogs } from "../../core/src/index.js";
+import { response } from "../../parser-claude/test/lines.js";
 import { exec } from "../../parser-codex/test/lines.js";
 import * as cursor from "../../parser-cursor/test/lines.js";
 import { withSpend } from "../src/index.js";
@@ -36,6 +37,13 @@ test.each([
     { "job.log": LINE_LOGS["gemini stdout"] },
   ],
   ["a launch model", { run: exec("t", BOTH) }, {}, { models: { codex: "gpt-5.5" } }],
+  [
+    "another rule for long context",
+    { log: [response("a", [300_000, 0, 0, 0], { model: "gpt-5.5" }), response("b", A, { model: "gpt-5.5" })] },
+    {},
+    { longContext: "session" },
+  ],
+  ["another model's rates", { log: [response("a", A)] }, {}, { priceAs: "claude-haiku-4-5" }],
 ])("stored results give way to %s", async (_, first, later, flags = {}) => {
   const root = folder(first);
   const parsers = [...PARSERS, unnamed].map((parser) => ({ ...parser, usualPlaces: () => [root] }));

@@ -110,6 +110,14 @@ test("a record that a reported figure only partly counted costs what it did", as
   expect([before[0].basis, await recordsIn([ledger])]).toEqual(["mixed", before]);
 });
 
+test("a record that remains keeps its counts beside a copy from before the response ended", async () => {
+  const ledger = newLedger();
+  await ingest([folder({ s: [response("a", A, { second: -90_000 }), response("b", B)] })], { ledger, parsers });
+  forget({ ledger, parsers, until: "2026-12-14", removes: true });
+  const earlier = folder({ s: [response("b", B.with(3, 1), { final: false })] });
+  expect(countsOf(await totalIn(ledger, earlier))).toEqual(B);
+});
+
 test("a forgotten label goes from a file that stays", async () => {
   const [ledger, root] = [newLedger(), folder({ s: [response("a", A)] })];
   await ingest([root], { ledger, parsers, labels: { customer: "initech" } });

@@ -1,29 +1,12 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { observationParser } from "../../../test/support/observations.js";
 import { readLogs } from "../../core/src/index.js";
-import { CONTRACT_VERSION } from "../../core/src/parser.js";
 import { atMs, temporaryFolder } from "../../core/src/testing.js";
 import { ingest, withLedgers } from "../src/index.js";
 
-const parsers = [
-  {
-    contractVersion: CONTRACT_VERSION,
-    harness: "x",
-    formats: [
-      {
-        kind: "json",
-        name: "log",
-        fields: { kind: true, given: true },
-        recognise: ({ given }) => given !== undefined,
-        open: (sink) => ({
-          read: ({ kind, given }) =>
-            kind ? sink.observe(kind, given) : sink.problem(given.severity, given.code, "as the test says"),
-        }),
-      },
-    ],
-  },
-];
+const parsers = [observationParser()];
 
 test("a ledger keeps every gap, ceiling and run time once the logs are gone", async () => {
   const request = { tokens: { input: 100, output: 1 }, placeholder: true, tools: ["Read"], timeMs: atMs(0) };
@@ -34,9 +17,9 @@ test("a ledger keeps every gap, ceiling and run time once the logs are gone", as
     ],
     "dated/log": [{ kind: "usage", given: { id: "r", tokens: { input: 5 } } }],
     "dated/tollbook-run.yaml": "time: 2026-01-02",
-    "failed/log": [{ given: { severity: "error", code: "damaged-file" } }],
+    "failed/log": [{ kind: "problem", given: { severity: "error", code: "damaged-file" } }],
     "subagent/log": [{ kind: "unseen-subagent", given: { id: "g", session: "t" } }],
-    "unread/log": [{ given: { severity: "warning", code: "unusable-format" } }],
+    "unread/log": [{ kind: "problem", given: { severity: "warning", code: "unusable-format" } }],
   });
   const ledger = join(temporaryFolder(), "ledger.db");
   const rowsOf = async (path, layout) =>
