@@ -51,10 +51,9 @@ export {
   tokensKey,
   totalTokens,
 } from "./contract/tokens.js";
-export { withTool } from "./contract/tool-names.js";
+export { toolsIn, withTool } from "./contract/tool-names.js";
 export { amount, count, DAY_MS, damaged, entries, isObject, isPresent, items, text, time } from "./contract/values.js";
 export { pickJson } from "./decode/picker.js";
 export { mergeById, mergeCopies } from "./reconcile/copies.js";
 export { orderReadings } from "./reconcile/readings.js";
-export { asUnmeasured, unfinishedRuns, unfinishedRunsByFile } from "./reconcile/runs.js";
 export { latestOf, ofKind, Sessions } from "./reconcile/sessions.js";
