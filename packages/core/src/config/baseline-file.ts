@@ -1,15 +1,16 @@
-import * as z from "zod";
+import { isObject } from "../contract/values.js";
 import { TollbookError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import type { Baseline } from "../query/baseline.js";
 import { readConfigText } from "./text-file.js";
 
-const COST = z.object({ costUsd: z.number().nullable() });
-const REPORT = z.object({
-  by: z.array(z.string()),
-  rows: z.array(COST.extend({ key: z.record(z.string(), z.string().nullable()) })),
-  total: COST,
-});
+const hasCost = (summary: unknown): summary is Record<string, unknown> =>
+  isObject(summary) && (summary.costUsd === null || typeof summary.costUsd === "number");
+
+const isRow = (row: unknown): boolean =>
+  hasCost(row) &&
+  isObject(row.key) &&
+  Object.values(row.key).every((value) => value === null || typeof value === "string");
 
 export function readBaselineFile(path: string): Baseline {
   const text = readConfigText(path, path, LIMITS.tableBytes);
@@ -22,6 +23,13 @@ export function readBaselineFile(path: string): Baseline {
       `${path} is not JSON; a baseline is what \`tollbook report --json\` prints on stdout`,
     );
   }
-  if (REPORT.safeParse(report).success) return report as Baseline;
+  if (
+    isObject(report) &&
+    Array.isArray(report.by) &&
+    Array.isArray(report.rows) &&
+    report.rows.every(isRow) &&
+    hasCost(report.total)
+  )
+    return report as unknown as Baseline;
   throw new TollbookError("invalid-config", `${path} is not what \`tollbook report --json\` prints`);
 }
