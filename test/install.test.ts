@@ -91,7 +91,7 @@ describe("the command line", () => {
     const { root, served } = writeAllHarnesses(4);
     const { rows } = JSON.parse(run(folder(), program, [root, "--by", "harness", "--json"], { TOLLBOOK_THREADS: "2" }));
     expect(Object.fromEntries(rows.map((row) => [row.key.harness, countsOf(row)]))).toEqual(served);
-    expect(run(folder(), program, [root, "--format", "html"])).toContain("<canvas");
+    expect(run(folder(), program, [root, "--format", "html"])).toContain(`<div class="plot">`);
   }
 
   test("runs from its tarball, with threads and SQLite", () => {

@@ -84,7 +84,7 @@ export const ADDED_ROWS: SourceRow[] = [
   rowOf("composer-2-fast", "cursor", rates(1.5, 0.35, 7.5)),
 ];
 
-/** OpenRouter lists each of these with `-pro` too, at the same rates. Before GPT-5.6, `-pro` is a dearer model. */
+/** OpenRouter lists each of these with `-pro` too, at the same rates. Before GPT-5.6, `-pro` is a costlier model. */
 const WITH_PRO_MODE = [
   ...["gpt-5.6-luna", "gpt-5.6-sol", "gpt-5.6-terra", "gpt-6-astra", "gpt-6-luna", "gpt-6-sol"],
   ...["gpt-6.1-sol", "gpt-6.1-terra", "gpt-6.2-astra", "gpt-6.2-sol"],

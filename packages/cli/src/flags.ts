@@ -115,11 +115,11 @@ export const costFlags = (): Option[] => [
   ...tableFlags(),
   option("--cost <basis>", "estimated ignores the harnesses' own figures").choices(["reported", "estimated"]),
   option("--price-as <model>", "the same tokens at this model's rates"),
-  option("--long-context <scope>", "what one long request makes dearer").choices(["request", "session"]),
+  option("--long-context <scope>", "what one long request puts at the higher rates").choices(["request", "session"]),
 ];
 
 export const orderFlags = (): Option[] => [
-  option("--sort <order>", "cost, tokens or a key; --sort=-cost puts the dearest first"),
+  option("--sort <order>", "cost, tokens or a key; --sort=-cost puts the costliest first"),
   option("--limit <rows>", "show only so many rows; the total stays whole").argParser(rowCount),
 ];
 

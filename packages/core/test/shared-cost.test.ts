@@ -21,7 +21,7 @@ test("a dollar that is shared among three requests still reaches a cap of a doll
   expect((await sharing(1, EQUAL)).check([{ name: "cap", usd: 1 }]).verdict).toBe("reached");
 });
 
-test("what rounding leaves goes to the dearest request", async () => {
+test("what rounding leaves goes to the costliest request", async () => {
   expect(picosById(await sharing(1, Object.entries({ a: 100, b: 500, c: 100 })))).toEqual({
     "claude:a": 142_857_142_857,
     "claude:b": 714_285_714_286,

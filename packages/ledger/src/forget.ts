@@ -40,7 +40,7 @@ function pathsUnder(states: readonly FileState[], given: readonly string[]): Set
 export function forget(options: ForgetOptions): Forgotten {
   const { ledger: path, files, removes = false } = options;
   if (!files?.length && selectsAll(options))
-    throw new TollbookError("invalid-option", "say what to forget: --where, --until or --file");
+    throw new TollbookError("invalid-option", "say what to forget: --where, --since, --until or --file");
   if (!existsSync(path)) throw new TollbookError("missing-path", `${path} does not exist`);
   const narrow = ({ states, load }: Snapshot): Narrowed =>
     withoutSelected(states.map(load), options, files?.length ? pathsUnder(states, files) : undefined);

@@ -3,7 +3,7 @@ import type { PriceId } from "@tollbook/core/parser";
 /** The providers for which the shipped table has rates of their own, under `PROVIDER/MODEL`. */
 const RESELLER = /^(?:opencode|opencode-go|github-copilot|azure)$/;
 const TIER = /-(fast|ultrafast|flex|priority)$/;
-/** From GPT-5.6 on, `-pro` is a mode that uses more tokens at the same rates. Before, it is a dearer model. */
+/** From GPT-5.6 on, `-pro` is a mode that uses more tokens at the same rates. Before, it is a costlier model. */
 const PRO_MODE = /(?<=^gpt-(?:5\.6|\d(?:\.\d)?-(?:luna|terra|sol|astra)))-pro$/;
 
 /** The vendor's id for a short name. A provider that the user set up could mean anything by one. */

@@ -48,7 +48,7 @@ function contextLines({ context, total }: Explanation, terminal: Terminal): stri
   if (!context) return [];
   const { session, promptTokens: sizes } = context;
   const peak = sizes.reduce((most, size) => Math.max(most, size), 0);
-  const whose = total.sessions > 1 ? `Context of the dearest session, ${session.slice(0, SHORT_ID)}` : "Context";
+  const whose = total.sessions > 1 ? `Context of the costliest session, ${session.slice(0, SHORT_ID)}` : "Context";
   return [
     terminal.colours.bold(
       terminal.line(`${whose}: ${counted(sizes.length, "request")}, up to ${shortCount(peak)} tokens`),
@@ -78,7 +78,7 @@ function missesTable({ cacheMisses, total }: Explanation, calendar: Calendar, te
       dollars(costUsd),
     ],
   }));
-  const titles = columns(["Dearest cache misses", ...(named ? ["Session"] : [])], ["Pause before", "Tokens", "Cost"]);
+  const titles = columns(["Costliest cache misses", ...(named ? ["Session"] : [])], ["Pause before", "Tokens", "Cost"]);
   return rows.length === 0 ? [] : terminal.table(titles, rows);
 }
 

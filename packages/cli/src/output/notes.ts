@@ -40,7 +40,7 @@ export function gapNote(summary: Summary): string {
   if (!lowerBound) return "";
   if (atMostTokens === null) return `More was spent, with no ceiling: ${gapsText(summary)}`;
   if (atMostUsd === knownUsd && gaps["long-context"] > 0)
-    return `Dearer only if the context window was raised: ${gapsText(summary)}`;
+    return `Costs more only if the context window was raised: ${gapsText(summary)}`;
   if (atMostUsd !== null) return `At most ${dollars(atMostUsd)}: ${gapsText(summary)}`;
   return `${atMostTokens > tokens.total ? `At most ${shortCount(atMostTokens)} tokens` : "In doubt"}: ${gapsText(summary)}`;
 }

@@ -7,7 +7,7 @@ import type { PageData } from "./data.js";
 const FEWEST_SESSIONS = 2000;
 const FEWEST_VALUES = 200;
 const OTHERS = "(others)";
-/** Counts above any amount, since what is unknown may be the dearest of all. */
+/** Counts above any amount, since what is unknown may cost the most of all. */
 const DOUBT = 2 ** 70;
 
 const weightOf = (cells: readonly Sum[]): number =>

@@ -24,14 +24,14 @@ export interface Explanation extends Coverage {
   total: Summary;
   /** These add up to the known cost, and so do the causes. */
   kinds: Record<(typeof KINDS)[number], number>;
-  /** Dearest first. */
+  /** Costliest first. */
   causes: Record<string, { costUsd: number }>;
   peakPromptTokens: number;
-  /** The size of each prompt of the dearest session's main agent. Null if no session has requests. */
+  /** The size of each prompt of the costliest session's main agent. Null if no session has requests. */
   context: { session: string; promptTokens: number[] } | null;
-  /** By type, dearest first. */
+  /** By type, costliest first. */
   subagents: (Summary & { agentType: string | null; agents: number })[];
-  /** The dearest. */
+  /** The costliest. */
   cacheMisses: CacheMiss[];
 }
 
@@ -63,7 +63,7 @@ export class Explainer {
   readonly #subagents = new Map<string | null, { tally: Tally; agents: Set<string> }>();
   #misses: CacheMiss[] = [];
   #peak = 0;
-  #dearest: { picos: number; context: NonNullable<Explanation["context"]> } | undefined;
+  #costliest: { picos: number; context: NonNullable<Explanation["context"]> } | undefined;
 
   /** One family's charges. Those that are not selected still fill the context of those that are. */
   add(charges: readonly Charge[], isSelected: (charge: Charge) => boolean): void {
@@ -95,9 +95,9 @@ export class Explainer {
         this.#noteMiss(charge, miss, context.missedTokens, pauseMs);
       }
       if (session === null || sizes.length === 0) continue;
-      const rival = this.#dearest;
+      const rival = this.#costliest;
       if (!rival || (picos - rival.picos || compareText(rival.context.session, session)) > 0)
-        this.#dearest = { picos, context: { session, promptTokens: sizes } };
+        this.#costliest = { picos, context: { session, promptTokens: sizes } };
     }
   }
 
@@ -117,7 +117,7 @@ export class Explainer {
       causes: Object.fromEntries(
         apportioned(this.#causes, total.knownUsd).map(([cause, costUsd]) => [cause, { costUsd }]),
       ),
-      context: this.#dearest?.context ?? null,
+      context: this.#costliest?.context ?? null,
       subagents: subagents.sort((a, b) => b.knownUsd - a.knownUsd || compareText(a.agentType, b.agentType)),
       cacheMisses: this.#misses,
     };
