@@ -1,19 +1,11 @@
 import type { Home } from "./home.js";
+import { MODELS, SCHEMA, usageOf } from "./opencode.js";
 import { fillDatabase } from "./sqlite.js";
 
-const MODELS = [
-  { providerID: "anthropic", modelID: "claude-sonnet-4-6" },
-  { providerID: "openai", modelID: "gpt-5.4" },
-];
-
-const SCHEMA = `
-  create table if not exists store.session (id text primary key, project_id text, parent_id text, directory text, title text, version text, time_created integer, time_updated integer);
-  create table if not exists store.message (id text primary key, session_id text, time_created integer, time_updated integer, data text);
-  create table if not exists store.part (id text primary key, message_id text, session_id text, data text);
+const KILO_SCHEMA = `${SCHEMA};
   create index if not exists store.part_message_id_id_idx on part (message_id, id);
   create table if not exists store.kilo_board (id text primary key);
-  create table if not exists store.kilo_board_message (id text primary key);
-  create table if not exists store.credential (id text primary key, value text)`;
+  create table if not exists store.kilo_board_message (id text primary key)`;
 
 const SUBAGENT_REQUESTS = 3;
 
@@ -54,16 +46,7 @@ export function kiloSession(home: Home, requests: number): void {
       let total = 0;
       for (let position = 0, left = length; left > 0; position++, left--) {
         const created = tick();
-        const { input, cacheRead: read, cacheWrite: write, output } = home.serve(position);
-        const reasoning = output >> 2;
-        const tokens = {
-          total: input + read + write + output,
-          input,
-          output: output - reasoning,
-          reasoning,
-          cache: { write, read },
-        };
-        const own = (input * 3 + read * 0.3 + write * 3.75 + output * 15) / 1e6;
+        const { tokens, cost: own } = usageOf(home.serve(position));
         const child = !parent && left > SUBAGENT_REQUESTS && random.chance(0.02) ? newId("ses") : null;
         const cost = own + (child ? addSession(child, session, SUBAGENT_REQUESTS) : 0);
         if (child) left -= SUBAGENT_REQUESTS;
@@ -96,7 +79,7 @@ export function kiloSession(home: Home, requests: number): void {
       }
       return total;
     }
-    database.exec(SCHEMA);
+    database.exec(KILO_SCHEMA);
     addSession(newId("ses"), null, requests);
   });
 }

@@ -1,16 +1,34 @@
-import type { Home } from "./home.js";
+import type { Counts, Home } from "./home.js";
 import { fillDatabase } from "./sqlite.js";
 
-const MODELS = [
+export const MODELS = [
   { providerID: "anthropic", modelID: "claude-sonnet-4-6" },
   { providerID: "openai", modelID: "gpt-5.4" },
 ];
 
-const SCHEMA = `
+export const SCHEMA = `
   create table if not exists store.session (id text primary key, project_id text, parent_id text, directory text, title text, version text, time_created integer, time_updated integer);
   create table if not exists store.message (id text primary key, session_id text, time_created integer, time_updated integer, data text);
   create table if not exists store.part (id text primary key, message_id text, session_id text, data text);
   create table if not exists store.credential (id text primary key, value text)`;
+
+/** A request's cost and tokens, as OpenCode and Kilo log them. */
+export function usageOf({ input, cacheRead: read, cacheWrite: write, output }: Counts): {
+  cost: number;
+  tokens: object;
+} {
+  const reasoning = output >> 2;
+  return {
+    cost: (input * 3 + read * 0.3 + write * 3.75 + output * 15) / 1e6,
+    tokens: {
+      total: input + read + write + output,
+      input,
+      output: output - reasoning,
+      reasoning,
+      cache: { write, read },
+    },
+  };
+}
 
 /** A session in a 1.x database. */
 export function opencodeSession(home: Home, requests: number): void {
@@ -50,19 +68,11 @@ export function opencodeSession(home: Home, requests: number): void {
           type: "text",
           text: prose.text(200),
         });
-      const { input, cacheRead, cacheWrite, output } = home.serve(position);
-      const reasoning = output >> 2;
+      const usage = usageOf(home.serve(position));
       const data = {
         ...{ parentID: `msg_${random.base62(26)}`, role: "assistant", mode: "build", agent: "build" },
         path: { cwd: session.directory, root: session.directory },
-        cost: (input * 3 + cacheRead * 0.3 + cacheWrite * 3.75 + output * 15) / 1e6,
-        tokens: {
-          total: input + cacheRead + cacheWrite + output,
-          input,
-          output: output - reasoning,
-          reasoning,
-          cache: { write: cacheWrite, read: cacheRead },
-        },
+        ...usage,
         ...{ ...model, time: { created, completed: session.tick() }, finish: "tool-calls" },
       };
       addMessage(data, created, {
