@@ -17,6 +17,9 @@ const HEAD_BYTES = 4 * KIB;
 /** Reads are synchronous, which is twice as fast, so the event loop is given a turn after this many. */
 const READS_PER_TURN = 128;
 
+/** A large buffer usually starts 16 bytes into a page, and some AMD processors copy to such a place at a quarter of their speed. */
+const CHUNK_OFFSET = 48;
+
 const NO_BYTES = Buffer.alloc(0);
 const spareBuffers: Buffer[] = [];
 let reads = 0;
@@ -38,7 +41,7 @@ export const fileChunks = (path: string, part?: Range): Chunks => new FileChunks
 async function* chunksOfFile(path: string, part: Range | undefined): AsyncGenerator<Uint8Array> {
   const end = part?.end ?? Number.POSITIVE_INFINITY;
   const descriptor = openSync(path, "r");
-  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_OFFSET + CHUNK_BYTES).subarray(CHUNK_OFFSET);
   try {
     for (let at = part?.start ?? 0; ; ) {
       if (++reads % READS_PER_TURN === 0) await setImmediate();
