@@ -31,8 +31,19 @@ export interface Batch extends Origin {
   body: Uint8Array;
 }
 
-/** An observation's values, each at its field's place in the table. One that is left out is undefined. */
-export type Row = unknown[];
+/** An observation as a reader gave it. Nothing is checked yet. */
+export type Given = { readonly [Name in FieldName]?: unknown };
+
+/** What core adds to that. */
+export interface Added {
+  /** Its own time or, if `isFileTime`, that of its file or its envelope. */
+  timeMs: number;
+  isFileTime: boolean;
+  line: number;
+  table: string | null;
+  stamped: boolean;
+  labels: string | null;
+}
 
 export const PLACE = Object.fromEntries(FIELD_NAMES.map((name, place) => [name, place])) as Record<FieldName, number>;
 

@@ -1,6 +1,6 @@
 import type { ObservationKind } from "../contract/observation-fields.js";
 import { DAY_MS } from "../contract/values.js";
-import { type Batch, NO_ORIGIN, type Origin, PLACE, type Row } from "./batch.js";
+import { type Added, type Batch, type Given, NO_ORIGIN, type Origin } from "./batch.js";
 import { BatchWriter } from "./pack.js";
 
 /** Bound what is held unfinished, whatever the size of the file. */
@@ -36,11 +36,11 @@ export class Batcher {
     this.#turn = origin.harness;
   }
 
-  add(kind: ObservationKind, row: Row, timeMs: number, isFileTime: boolean, line: number): void {
+  add(kind: ObservationKind, given: Given, added: Added, unknown: string[]): void {
     // With no session, a batch to a day keeps families small.
-    const key = row[PLACE.session] ?? Math.floor(timeMs / DAY_MS);
+    const key = given.session ?? Math.floor(added.timeMs / DAY_MS);
     const writer = this.#lastWriter && key === this.#lastKey ? this.#lastWriter : this.#writerFor(key);
-    writer.add(kind, row, timeMs, isFileTime, line);
+    writer.add(kind, given, added, unknown);
     if (++this.#pending >= PENDING_OBSERVATIONS) this.#flush();
   }
 

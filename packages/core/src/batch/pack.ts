@@ -1,34 +1,14 @@
 import { PbfWriter } from "pbf";
-import {
-  FIELD_NAMES,
-  FIELDS,
-  type FieldSpec,
-  fieldsOf,
-  KINDS,
-  type ObservationKind,
-  specOf,
-} from "../contract/observation-fields.js";
+import { FIELD_NAMES, FIELDS, KINDS, type ObservationKind, specOf } from "../contract/observation-fields.js";
 import { NO_TOKENS, type Tokens, totalTokens } from "../contract/tokens.js";
-import { DAY_MS } from "../contract/values.js";
+import { DAY_MS, damaged } from "../contract/values.js";
 import { NEWLINE } from "../decode/characters.js";
-import {
-  type Batch,
-  FIRST_STEADY_PLACE,
-  FLAG,
-  hasAmounts,
-  type Origin,
-  PLACE,
-  type Row,
-  UNNAMED_TOTAL,
-} from "./batch.js";
-import { BLANK_ROW } from "./row.js";
+import { type Added, type Batch, FLAG, type Given, hasAmounts, type Origin, PLACE, UNNAMED_TOTAL } from "./batch.js";
+import { changed, SteadyFields } from "./changes.js";
 
-const SPECS = FIELD_NAMES.map(specOf);
-const STEADY_PLACES = KINDS.map((kind) =>
-  fieldsOf(kind)
-    .map((name) => PLACE[name])
-    .filter((place) => place >= FIRST_STEADY_PLACE),
-);
+const JOINS_FAMILY = FIELD_NAMES.map((name) => specOf(name).joinsFamily === true);
+/** A varint of one byte, so that it can be changed where it stands. */
+const MOST_CHANGES = 127;
 const SEPARATORS = /[\n\t]/g;
 
 /** Whether the key that was hashed last may hold a separator. */
@@ -54,46 +34,26 @@ function hash(key: string): number {
 /** Most batches are smaller than the cost of growing a buffer for them, so buffers are used again. */
 const spareBuffers: PbfWriter[] = [];
 
-/** What `changesIn` found last. */
-const changedPlaces = new Int32Array(SPECS.length);
-const changedValues = BLANK_ROW.slice();
-
-/** Checks the steady fields that differ from the last observation of the kind, and says how many there are. */
-function changesIn(row: Row, last: readonly unknown[], kindAt: number): number {
-  const places = STEADY_PLACES[kindAt] as number[];
-  let changes = 0;
-  for (let at = 0; at < places.length; at++) {
-    const place = places[at] as number;
-    const given = row[place];
-    // Most are left out, and the test for that is the quickest.
-    if (given === undefined ? last[place] === undefined : given === last[place]) continue;
-    const { blank, check } = SPECS[place] as FieldSpec;
-    changedValues[changes] = given === undefined ? blank : check(given);
-    changedPlaces[changes++] = place;
-  }
-  return changes;
-}
-
-/** The observation added last, and all that is needed to take it back. */
-interface Latest {
+/** The observation added last, and all that is needed to amend it. */
+interface Latest extends Pick<Added, "timeMs" | "isFileTime" | "line"> {
   /** Null unless it is usage. */
   id: string | null;
-  placeholder: boolean;
+  otherIds: readonly string[];
   tokens: Tokens;
-  before: readonly unknown[];
-  numbersLength: number;
-  linksLength: number;
-  timeMs: number;
-  isFileTime: boolean;
-  line: number;
+  changes: number;
+  /** Where its numbers start, and where its changes end. */
+  start: number;
+  changesEnd: number;
 }
 
+const toolsIn = (tools: unknown): number => (tools as string[] | null | undefined)?.length ?? 0;
+
 /**
- * Whether a row is the latest one's own response, further on: it follows a placeholder, or is final and names
+ * Whether usage is the latest one's own response, further on: it follows a placeholder, or is final and names
  * its tools. It then takes its place, as merging the two would.
  */
-function completes(row: Row, tokens: Tokens, { id, placeholder, tokens: earlier }: Latest): boolean {
-  if (!placeholder && (row[PLACE.tools] === undefined || row[PLACE.placeholder] !== undefined)) return false;
+function completes(given: Given, tokens: Tokens, { id, tokens: earlier }: Latest, last: SteadyFields): boolean {
+  if (given.id !== id || (!last.valueAt(PLACE.placeholder) && (!given.tools || given.placeholder))) return false;
   const samePrompt =
     tokens.input === earlier.input &&
     tokens.cacheRead === earlier.cacheRead &&
@@ -102,15 +62,16 @@ function completes(row: Row, tokens: Tokens, { id, placeholder, tokens: earlier 
     samePrompt &&
     tokens.output >= earlier.output &&
     tokens.cacheWriteLong >= earlier.cacheWriteLong &&
-    row[PLACE.id] === id
+    // The rules must see the copy of another source, whose counts may be the better ones.
+    (given.source ?? undefined) === last.valueAt(PLACE.source) &&
+    toolsIn(given.tools) >= toolsIn(last.valueAt(PLACE.tools))
   );
 }
 
-const toolsIn = (row: readonly unknown[]): number => (row[PLACE.tools] as string[] | undefined)?.length ?? 0;
-
-/** The rules must see the copy of another source, whose counts may be the better ones. */
-const keepsFacts = (row: Row, last: readonly unknown[]): boolean =>
-  row[PLACE.source] === last[PLACE.source] && toolsIn(row) >= toolsIn(last);
+function areSame(a: readonly string[], b: readonly string[]): boolean {
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return a.length === b.length;
+}
 
 /** Checks observations and packs them into one batch. */
 export class BatchWriter {
@@ -121,14 +82,14 @@ export class BatchWriter {
   /** The values of the steady fields as JSON, and the place of each in that list. */
   readonly #values: string[] = [];
   readonly #places = new Map<unknown, number>();
-  readonly #lastOfKind: (readonly unknown[])[] = KINDS.map(() => BLANK_ROW);
+  readonly #steadyOfKind: (SteadyFields | undefined)[] = KINDS.map(() => undefined);
   readonly #latest: Latest = {
     id: null,
-    placeholder: false,
+    otherIds: FIELDS.otherIds.blank,
     tokens: NO_TOKENS,
-    before: BLANK_ROW,
-    numbersLength: 0,
-    linksLength: 0,
+    changes: 0,
+    start: 0,
+    changesEnd: 0,
     timeMs: Number.NaN,
     isFileTime: false,
     line: 0,
@@ -144,51 +105,55 @@ export class BatchWriter {
     this.#origin = origin;
   }
 
-  /** Adds nothing if it throws. `timeMs` is the row's own time or, if `isFileTime`, the file's. */
-  add(kind: ObservationKind, row: Row, timeMs: number, isFileTime: boolean, line: number): void {
-    const id = FIELDS.id.check(row[PLACE.id]);
-    const otherIds =
-      row[PLACE.otherIds] === undefined ? FIELDS.otherIds.blank : FIELDS.otherIds.check(row[PLACE.otherIds]);
-    const tokens = row[PLACE.tokens] === undefined ? NO_TOKENS : FIELDS.tokens.check(row[PLACE.tokens]);
-    const webSearches = FIELDS.webSearches.check(row[PLACE.webSearches]);
-    const reportedUsd = FIELDS.reportedUsd.check(row[PLACE.reportedUsd]);
+  /** Adds nothing if it throws. The name of each field that does not exist is added to `unknown`. */
+  add(kind: ObservationKind, given: Given, added: Added, unknown: string[]): void {
     const kindAt = KINDS.indexOf(kind);
-    const latest = this.#latest;
-    const last = this.#lastOfKind[kindAt] as readonly unknown[];
-    const completed = kind === "usage" && completes(row, tokens, latest) && keepsFacts(row, last);
-    const before = completed ? latest.before : last;
-    const changes = changesIn(row, before, kindAt);
+    if (kindAt < 0) throw new TypeError(`expected one of ${KINDS.join(", ")}`);
+    this.#steadyOfKind[kindAt] ??= new SteadyFields(kind);
+    const steady = this.#steadyOfKind[kindAt];
+    const changes = steady.find(given, added, unknown);
+    const id: string | null = FIELDS.id.check(given.id);
+    if (id === null) throw damaged(`the ${kind} has no id`);
+    const otherIds = FIELDS.otherIds.check(kind === "usage" || kind === "session" ? given.otherIds : null);
+    const isSpend = hasAmounts(kind);
+    const tokens = isSpend && given.tokens ? FIELDS.tokens.check(given.tokens) : NO_TOKENS;
+    const webSearches = isSpend ? FIELDS.webSearches.check(given.webSearches) : 0;
+    const reportedUsd = isSpend ? FIELDS.reportedUsd.check(given.reportedUsd) : null;
 
     this.#packed = undefined;
     const numbers = this.#numbers;
-    if (completed) {
-      numbers.pos = latest.numbersLength;
-      this.#links.length = latest.linksLength;
-      this.#ids.pop();
+    const latest = this.#latest;
+    if (kind === "usage" && completes(given, tokens, latest, steady) && latest.changes + changes <= MOST_CHANGES) {
+      if (!areSame(otherIds, latest.otherIds)) this.#ids[this.#ids.length - 1] = this.#lineOfIds(id, otherIds);
     } else {
+      this.#ids.push(this.#lineOfIds(id, otherIds));
+      if (kind === "reading" && !given.session) this.#links.push(UNNAMED_TOTAL);
       latest.id = kind === "usage" ? id : null;
-      latest.before = before;
-      latest.numbersLength = numbers.pos;
-      latest.linksLength = this.#links.length;
-      latest.timeMs = timeMs;
-      latest.isFileTime = isFileTime;
-      latest.line = line;
+      latest.changes = 0;
+      latest.start = numbers.pos;
+      latest.changesEnd = numbers.pos + 2;
+      latest.timeMs = added.timeMs;
+      latest.isFileTime = added.isFileTime;
+      latest.line = added.line;
     }
-    latest.placeholder = row[PLACE.placeholder] !== undefined;
+    steady.accept();
+    latest.otherIds = otherIds;
     latest.tokens = tokens;
-    this.#addIds(id, otherIds);
-    if (kind === "reading" && row[PLACE.session] === undefined) this.#links.push(UNNAMED_TOTAL);
+    latest.changes += changes;
+    numbers.pos = latest.start;
     numbers.writeVarint(
       (kindAt << FLAG.kindShift) | (latest.isFileTime ? FLAG.fileTime : 0) | (reportedUsd === null ? 0 : FLAG.reported),
     );
-    numbers.writeVarint(changes);
-    for (let at = 0; at < changes; at++) this.#writeChange(changedPlaces[at] as number, changedValues[at]);
+    numbers.writeVarint(latest.changes);
+    numbers.pos = latest.changesEnd;
+    for (let at = 0; at < changes; at++) this.#writeChange(changed.places[at] as number, changed.values[at]);
+    latest.changesEnd = numbers.pos;
     numbers.writeVarint(Math.max(0, latest.line));
     // In two parts, since small integers are the fastest to write and read.
     const day = Math.floor(latest.timeMs / DAY_MS) | 0;
     numbers.writeVarint(day);
     numbers.writeVarint((latest.timeMs - day * DAY_MS) | 0);
-    if (hasAmounts(kind)) {
+    if (isSpend) {
       numbers.writeVarint(tokens.input);
       numbers.writeVarint(tokens.cacheRead);
       numbers.writeVarint(tokens.cacheWrite);
@@ -198,7 +163,6 @@ export class BatchWriter {
       numbers.writeVarint(webSearches);
       if (reportedUsd !== null) numbers.writeDouble(reportedUsd);
     }
-    this.#lastOfKind[kindAt] = row;
     this.#firstMs = Math.min(this.#firstMs, latest.timeMs);
     this.#lastMs = Math.max(this.#lastMs, latest.timeMs);
     this.#measured ||= totalTokens(tokens) > 0;
@@ -244,10 +208,10 @@ export class BatchWriter {
     };
   }
 
-  #addIds(id: string, otherIds: readonly string[]): void {
+  #lineOfIds(id: string, otherIds: readonly string[]): string {
     let line = this.#link(id);
     for (let at = 0; at < otherIds.length; at++) line += `\t${this.#link(otherIds[at] as string)}`;
-    this.#ids.push(line);
+    return line;
   }
 
   /** Gives the id as it is stored, without separators. */
@@ -268,7 +232,7 @@ export class BatchWriter {
     this.#numbers.writeVarint(place);
     this.#numbers.writeVarint(index);
     if (value === null) return;
-    if (SPECS[place]?.joinsFamily) this.#links.push(hash(value as string));
+    if (JOINS_FAMILY[place]) this.#links.push(hash(value as string));
     this.#hasNotes ||= place === PLACE.note;
     this.#selfReported ||= place === PLACE.detail && value === "self-reported";
   }

@@ -5,9 +5,11 @@ import { FIELD_NAMES, fieldsOf, KINDS, type ObservationKind, specOf } from "../c
 import { RECORD_BLANKS } from "../contract/reconciled.js";
 import { DAY_MS } from "../contract/values.js";
 import { type Builder, builderOf } from "../decode/fixed-shape.js";
-import { type Batch, FLAG, hasAmounts, PLACE, type Row } from "./batch.js";
+import { type Batch, FLAG, hasAmounts, PLACE } from "./batch.js";
 
-/** A row is made longer here, by the fields that core adds. */
+/** The values of the next observation of one kind, each at its name's place. */
+type Row = unknown[];
+
 const NAMES = [...FIELD_NAMES, "kind", ...LOCATED_FIELDS, ...Object.keys(RECORD_BLANKS)];
 const [KIND, TIME_SOURCE, FILE, LINE, ORDINAL] = [...NAMES.keys()].slice(FIELD_NAMES.length) as [
   number,

@@ -49,10 +49,11 @@ function choice<const Value extends string>(blank: Value, ...others: Value[]): V
 const isName = (given: unknown): boolean => text(given) !== null;
 
 const NAME: ValueType<string | null> = { blank: null, check: text, merge: firstKnown };
+const NO_NAMES: readonly string[] = [];
 const NAMES: ValueType<readonly string[]> = {
-  blank: [],
+  blank: NO_NAMES,
   check(given) {
-    if (!Array.isArray(given)) return [];
+    if (!Array.isArray(given)) return NO_NAMES;
     // The very list, so that one which is given again is packed once.
     return given.every(isName) ? given : given.filter(isName);
   },

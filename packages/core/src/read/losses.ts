@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type Batch, type Origin, PLACE, type Row } from "../batch/batch.js";
+import type { Added, Batch, Given, Origin } from "../batch/batch.js";
 import { repack } from "../batch/repack.js";
 import { groupBy } from "../collections.js";
 import { hashOf } from "../contract/names.js";
@@ -31,23 +31,22 @@ export class Losses {
   /** A loss with no observation before it. */
   #waiting: Loss | undefined;
   #origin: Origin | undefined;
-  #row: Row | undefined;
-  #timeMs = 0;
-  #isFileTime = false;
+  /** The last observation. */
+  #given: Given = {};
+  #added: Added | undefined;
 
   /** Notes an observation that was made. */
-  follow(origin: Origin, row: Row, timeMs: number, isFileTime: boolean): void {
+  follow(origin: Origin, given: Given, added: Added): void {
     this.#origin = origin;
-    this.#row = row;
-    this.#timeMs = timeMs;
-    this.#isFileTime = isFileTime;
+    this.#given = given;
+    this.#added = added;
     if (this.#waiting === undefined) return;
-    this.#place(this.#waiting, origin, row, "damaged-before");
+    this.#place(this.#waiting, origin, added, "damaged-before");
     this.#waiting = undefined;
   }
 
   add(loss: Loss, origin: Origin): void {
-    if (this.#row && this.#origin?.harness === origin.harness) this.#place(loss, origin, this.#row, "damaged");
+    if (this.#added && this.#origin?.harness === origin.harness) this.#place(loss, origin, this.#added, "damaged");
     else this.#waiting ??= loss;
   }
 
@@ -56,7 +55,7 @@ export class Losses {
     const [first] = this.#gaps.values();
     if (first) this.#waiting = { line: first.gap.line, table: first.gap.table, timeMs: null };
     this.#gaps.clear();
-    this.#row = undefined;
+    this.#added = undefined;
   }
 
   /** They hold nothing else, so a history can withdraw them alone. `origin` is the current format's. */
@@ -74,21 +73,21 @@ export class Losses {
     );
   }
 
-  #place(loss: Loss, origin: Origin, row: Row, ending: string): void {
-    const neighbour = row[PLACE.id] as string;
+  #place(loss: Loss, origin: Origin, added: Added, ending: string): void {
+    const neighbour = this.#given.id as string;
     const id = `${neighbour.slice(0, ID_LENGTH)}:${ending}`;
-    const key = ending === "damaged" ? row : ending + id;
+    const key = ending === "damaged" ? added : ending + id;
     if (this.#gaps.has(key)) return;
     const gap = {
       // The next line of an export may be anyone's.
-      ...(origin.format !== TELEMETRY && Object.fromEntries(SHARED.map((name) => [name, row[PLACE[name]]]))),
+      ...(origin.format !== TELEMETRY && Object.fromEntries(SHARED.map((name) => [name, this.#given[name]]))),
       ...loss,
       kind: "damaged",
       id,
       link: neighbour,
-      timeMs: loss.timeMs ?? this.#timeMs,
-      timeSource: loss.timeMs === null && this.#isFileTime ? "file" : "log",
-      stamped: row[PLACE.stamped],
+      timeMs: loss.timeMs ?? added.timeMs,
+      timeSource: loss.timeMs === null && added.isFileTime ? "file" : "log",
+      stamped: added.stamped,
     };
     this.#gaps.set(key, { origin, gap });
   }

@@ -1,12 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { PLACE } from "../batch/batch.js";
-import { rowOf } from "../batch/row.js";
+import type { Added, Given } from "../batch/batch.js";
 import type { Sink } from "../contract/format.js";
 import { lastName } from "../contract/names.js";
 import { fieldsOf, type ObservationKind } from "../contract/observation-fields.js";
 import { NO_TOKENS } from "../contract/tokens.js";
-import { damaged, time } from "../contract/values.js";
+import { time } from "../contract/values.js";
 import { LIMITS } from "../limits.js";
 import type { Problem, ProblemCode } from "../problems.js";
 import { neighbourPath } from "../unwrap/member.js";
@@ -28,20 +27,25 @@ export class FileSink implements Sink {
     this.scan = scan;
   }
 
-  observe(kind: ObservationKind, observed: object): void {
+  observe(kind: ObservationKind, given: Given): void {
     const { scan } = this;
-    const row = rowOf(kind, observed, this.#unknownFields);
-    if (this.#unknownFields.length > 0) this.#refuseUnknownFields(kind);
-    if (typeof row[PLACE.id] !== "string" || row[PLACE.id] === "") throw damaged(`the ${kind} has no id`);
-    row[PLACE.table] = scan.table ?? undefined;
-    row[PLACE.labels] = scan.labels?.();
-    const timeMs = time(row[PLACE.timeMs]);
     const { batcher, envelopeMs } = scan;
-    if (timeMs === null && envelopeMs !== null) row[PLACE.stamped] = true;
-    const datedMs = timeMs ?? envelopeMs ?? Math.max(0, Math.floor(scan.input.modifiedMs));
-    batcher.add(kind, row, datedMs, timeMs === null, scan.line);
+    const timeMs = time(given.timeMs);
+    const added: Added = {
+      timeMs: timeMs ?? envelopeMs ?? Math.max(0, Math.floor(scan.input.modifiedMs)),
+      isFileTime: timeMs === null,
+      line: scan.line,
+      table: scan.table,
+      stamped: timeMs === null && envelopeMs !== null,
+      labels: scan.labels?.() ?? null,
+    };
+    try {
+      batcher.add(kind, given, added, this.#unknownFields);
+    } finally {
+      if (this.#unknownFields.length > 0) this.#refuseUnknownFields(kind);
+    }
     // A quota is held back, so it says nothing of where a line was lost.
-    if (kind !== "quota") scan.losses.follow(batcher.origin, row, datedMs, timeMs === null);
+    if (kind !== "quota") scan.losses.follow(batcher.origin, given, added);
     if (kind === "usage") this.requests++;
     scan.events++;
   }
