@@ -105,7 +105,8 @@ describe("every field of every kind", () => {
         await ingest([temporaryFolder({ log })], { ledger, parsers: [parser] });
         const held = bare(readLedger(ledger).flatMap(({ scan }) => scan.batches.flatMap((batch) => unpack(batch))));
         expect(held).toHaveLength(log.length);
-        expect(held).toEqual(expect.arrayContaining(log.map(expectedOf)));
+        // Only core says that a time is an envelope's.
+        expect(held).toEqual(expect.arrayContaining(log.map((each) => ({ ...expectedOf(each), stamped: false }))));
       }),
       { seed: 1, numRuns: 8, endOnFailure: true },
     ));

@@ -27,7 +27,8 @@ export class Attribution {
     if (role === "user") this.#skill = SKILL.exec(text(items(content)[0]?.text) ?? "")?.[1] ?? this.#skill;
     const tool = type === "function_call" || type === "custom_tool_call" ? text(name) : null;
     if (tool === null) return;
-    const server = MCP_NAMESPACE.exec(text(namespace) ?? tool)?.[1];
+    const owner = text(namespace) ?? tool;
+    const server = owner.startsWith("mcp__") ? MCP_NAMESPACE.exec(owner)?.[1] : undefined;
     this.#calledServer ??= server ?? null;
     this.#tools = withTool(this.#tools, server && namespace ? `mcp__${server}__${tool}` : tool);
   }

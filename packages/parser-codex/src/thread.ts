@@ -134,11 +134,6 @@ export class Thread {
     sink.observe("start", this.#lostStart);
   }
 
-  /** Whether the model's next output would tell anything. */
-  get awaitsOutput(): boolean {
-    return !this.answered || (this.#inOwnTurn && !this.#uncounted);
-  }
-
   /** Whether the next count would tell anything, even if a later one replaced it. */
   get awaitsCount(): boolean {
     return !this.turnHasRecord || (this.#lostStart !== undefined && !this.#counts.hasBegun);

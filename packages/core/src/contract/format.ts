@@ -31,9 +31,9 @@ export type Claim = boolean | "no" | "plausible" | "certain" | "repeat";
 
 /** Lets core pass over lines without decoding them. Reading those lines must change nothing. */
 export interface SkipRule {
-  /** A sticky (`y`) expression that matches the start of a line only if that shows the line not to matter. It is shown 512 characters. */
+  /** A sticky (`y`) expression that matches the start of a line only if that shows the line not to matter. It is shown at least 512 characters. */
   head: RegExp;
-  /** A sticky expression for what may stand before `head`. Matched apart, it is never backtracked into, which is faster. */
+  /** A sticky expression for what may stand before each `head`. Matched apart, it is never backtracked into, which is faster. */
   lead?: RegExp;
   /**
    * A crash can tear a line and leave the next one joined to it. So every line that matters must hold
@@ -50,6 +50,12 @@ export interface SkipRule {
     neededBy(value: never): boolean;
     /** Given a whole line, a byte to a character. It replaces only a line of the same series, and null has it decoded. */
     seriesOf?(line: string): string | null;
+  };
+  /** Lines that hold no usage, and of which the reader needs only a few names near the start, such as a tool's. */
+  abridged?: {
+    head: RegExp;
+    /** What the reader is given in place of the line's value. `line` is whole, a byte to a character. Null has it decoded. */
+    shortValue(match: RegExpExecArray, line: string): object | null;
   };
 }
 

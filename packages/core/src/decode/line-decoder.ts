@@ -58,13 +58,14 @@ export class LineDecoder {
     return this.#readers.offered;
   }
 
-  /** Skips a line, keeps it back or reads it. False, and nothing is done, unless it is one JSON object. */
+  /** Skips a line, keeps it back, or reads some or all of it. False, and nothing is done, unless it is one JSON object. */
   takeLine(bytes: Bytes, start: number, end: number): boolean {
     const rule = this.#readers.isProvisional ? undefined : this.#readers.current?.reader.skip;
     if (rule !== this.#skipRule) this.#follow(rule);
     const handling = this.#skipper?.handlingOf(bytes, start, end, this.#lastDecoded) ?? "decode";
     if (handling === "decode") return this.takeObject(bytes, start, end);
     if (handling === "defer") this.#defer(bytes, start, end);
+    else if (handling === "abridge") this.#read(this.#skipper?.shortValue as object);
     this.#passed.set(bytes, start, end, this.#scan.line);
     return true;
   }
@@ -79,8 +80,7 @@ export class LineDecoder {
       if (value === undefined) return false;
       if (readers.continues(value)) {
         this.#passed.forget();
-        this.#readDeferredFor(value);
-        readers.read(value);
+        this.#read(value);
         return true;
       }
     }
@@ -195,6 +195,11 @@ export class LineDecoder {
     if (series !== this.#deferredSeries) this.#readDeferred();
     this.#deferredSeries = series;
     this.#deferred.set(bytes, start, end, this.#scan.line);
+  }
+
+  #read(value: object): void {
+    this.#readDeferredFor(value);
+    this.#readers.read(value);
   }
 
   #readDeferredFor(value: object): void {

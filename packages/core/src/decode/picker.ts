@@ -108,7 +108,8 @@ function readValue(view: DataView, start: number, shape: Shape | null, holder: M
   if (first <= Byte.NINE) {
     let at = start;
     let byte = first;
-    let number = 0;
+    // As a double from the start, or V8 discards its optimised code at the first large number.
+    let number = -0;
     for (; byte >= Byte.ZERO && byte <= Byte.NINE; byte = view.getUint8(++at))
       number = number * 10 + (byte - Byte.ZERO);
     const digits = at - start;
