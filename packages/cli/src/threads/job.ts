@@ -1,7 +1,8 @@
 import { bytesPathOf, type FoundFile, fingerprintOf, type Parser, type Scan, scanFile } from "@tollbook/core";
 import { gather } from "./gather.js";
+import { placesFor, type Shares } from "./shares.js";
 
-/** Files for all threads to share, largest first. Each takes the next that nobody has, so that none idles while work is left. */
+/** Files for all threads to share. */
 export interface Job {
   paths: string[];
   modifiedMs: Float64Array;
@@ -18,15 +19,10 @@ export interface Job {
   brief: boolean;
   /** Given if fingerprints are wanted. */
   sizeBytes: Float64Array | undefined;
-  /** In shared memory: how many files have been taken in all, from the front, and from the back. */
-  taken: Int32Array;
+  shares: Shares;
+  /** The number of the thread that is given this, from 0. */
+  thread: number;
 }
-
-/**
- * A thread starts on this many of the smallest files. V8 then sees most kinds of line before it
- * optimises, where one large file would have it compile again for each kind that comes later.
- */
-const SMALL_FILES_FIRST = 16;
 
 /** A message costs about as much as reading a small file, so results go in groups. */
 const RESULTS_PER_GROUP = 64;
@@ -34,7 +30,7 @@ const RESULTS_PER_GROUP = 64;
 export type Result = [index: number, scan: Scan];
 
 export async function work(
-  { paths, modifiedMs, inUsualPlace, unusual, attributes, growing, brief, sizeBytes, taken }: Job,
+  { paths, modifiedMs, inUsualPlace, unusual, attributes, growing, brief, sizeBytes, shares, thread }: Job,
   parsers: readonly Parser[],
   deliver: (results: Result[]) => void,
 ): Promise<void> {
@@ -43,8 +39,7 @@ export async function work(
     gather(results.map(([, scan]) => scan));
     deliver(results.splice(0));
   };
-  for (let done = 0; Atomics.add(taken, 0, 1) < paths.length; done++) {
-    const index = done < SMALL_FILES_FIRST ? paths.length - 1 - Atomics.add(taken, 2, 1) : Atomics.add(taken, 1, 1);
+  for (const index of placesFor(thread, shares)) {
     const input = {
       path: paths[index] as string,
       modifiedMs: modifiedMs[index] as number,

@@ -3,6 +3,7 @@ import { Worker } from "node:worker_threads";
 import { type FoundFile, joinedScan, type Parser, partsOf, type Scan, scanFiles, TollbookError } from "@tollbook/core";
 import { Progress } from "../output/progress.js";
 import { type Job, type Result, work } from "./job.js";
+import { sharedOut } from "./shares.js";
 import { temporaryRoot } from "./temporary-root.js";
 import { tuneV8AsUsual } from "./tuning.js";
 
@@ -66,12 +67,10 @@ export class Pool {
         .filter(({ sizeBytes }) => sizeBytes > partBytes)
         .map((found) => [found, partsOf(found, this.#parsers, partBytes)]),
     );
-    // Largest first, so that the threads finish together.
-    const shared = (cut.size === 0 ? onDisk : onDisk.flatMap((found) => cut.get(found) ?? found)).sort(
-      (a, b) => b.sizeBytes - a.sizeBytes,
-    );
-    this.#grow(Math.min(threads, shared.length));
+    const pieces = cut.size === 0 ? onDisk : onDisk.flatMap((found) => cut.get(found) ?? found);
+    this.#grow(Math.min(threads, pieces.length));
     const workers = this.#workers.splice(0);
+    const { ordered: shared, shares } = sharedOut(pieces, workers.length + 1, weightOf);
 
     const scans = new Map<FoundFile, Scan>();
     const progress = new Progress(shared.length, totalBytes);
@@ -89,7 +88,8 @@ export class Pool {
       growing: shared.some(({ growing }) => growing),
       brief: totalBytes < BRIEF_BYTES,
       sizeBytes: isForLedger ? new Float64Array(shared.map(({ sizeBytes }) => sizeBytes)) : undefined,
-      taken: new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT)),
+      shares,
+      thread: 0,
     };
     await new Promise<void>((allDone, failed) => {
       const deliver = (results: readonly Result[]): void => {
@@ -99,8 +99,8 @@ export class Pool {
           if (scans.set(found, scan).size === shared.length) allDone();
         }
       };
-      for (const { worker } of workers) {
-        worker.on("message", deliver).postMessage(job);
+      for (const [at, { worker }] of workers.entries()) {
+        worker.on("message", deliver).postMessage({ ...job, thread: at + 1 });
         worker.ref();
       }
       Promise.all([work(job, this.#parsers, deliver), ...workers.map(({ exited }) => exited)]).then(
