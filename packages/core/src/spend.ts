@@ -10,10 +10,11 @@ import { FamilyPricer, type PricerOptions } from "./price/family-pricer.js";
 import { gapIn } from "./price/file-gaps.js";
 import { asFlagged, overruledLabels } from "./price/overruled.js";
 import { PricedLogs } from "./price/priced-logs.js";
-import { SLOT_MS, type Sum } from "./price/sums.js";
+import type { Sum } from "./price/sums.js";
 import type { Problem } from "./problems.js";
 import { ALL_TIME, Calendar, type Span } from "./query/calendar.js";
 import { type Coverage, coverageOf, noLogsAt } from "./query/coverage.js";
+import { cutsBy } from "./query/cuts.js";
 import { type KeyReader, Keys, UNKNOWN_HARNESS } from "./query/keys.js";
 import { Labeller, type LabelTable } from "./query/label-table.js";
 import type { OrderOptions } from "./query/order.js";
@@ -247,19 +248,12 @@ export class Spend {
 
   *#everything(): Generator<readonly Sum[]> {
     yield this.#missingJobs();
-    yield* this.#labelled(this.#logs.sums(ALL_TIME, (sum) => this.#isCut(sum, ALL_TIME), false));
+    yield* this.#labelled(this.#logs.sums(ALL_TIME, cutsBy(ALL_TIME, this.#keys), false));
   }
 
   #sums({ startMs, endMs }: Span = ALL_TIME, session = this.#session, logs = this.#logs): Iterable<readonly Sum[]> {
     const span = { startMs: Math.max(startMs, this.#span.startMs), endMs: Math.min(endMs, this.#span.endMs) };
-    return this.#selected(this.#labelled(logs.sums({ ...span, session }, (sum) => this.#isCut(sum, span))));
-  }
-
-  /** Whether the span, or an hour of the time zone, may begin or end among the charges of a sum. */
-  #isCut({ usage: { timeMs }, lastMs }: Sum, { startMs, endMs }: Span): boolean {
-    if (timeMs === lastMs) return false;
-    const hasEdge = (timeMs < startMs && startMs <= lastMs) || (timeMs < endMs && endMs <= lastMs);
-    return hasEdge || !this.#keys.calendar.keepsTo(SLOT_MS, timeMs);
+    return this.#selected(this.#labelled(logs.sums({ ...span, session }, cutsBy(span, this.#keys))));
   }
 
   /** All of each family that the selection reaches. */

@@ -1,9 +1,10 @@
-/* A family's results, as one line of JSON: each description once, with the amounts of its sums in one list. */
+/* A family's results, as one line: JSON with each description and the amounts of its totals, a tab, and JSON with those of the slots. */
 import { crc32 } from "node:zlib";
 import { type LogFile, namesOf, type Problem, type Results, type Sum } from "@tollbook/core";
 import { StoreError } from "@tollbook/sqlite";
 
 type Name = string | null;
+type Amounts = (number | null)[];
 
 type Alike = [
   file: number,
@@ -11,7 +12,7 @@ type Alike = [
   model: Name,
   pricingVersion: Name,
   basis: Sum["basis"],
-  amounts: (number | null)[],
+  totals: Amounts,
   rest?: Rest,
 ];
 
@@ -38,14 +39,18 @@ const NO_REST: Rest = {};
 const [AMOUNTS, AMOUNTS_WITH_GAP] = [11, 13];
 const CHECKSUM_DIGITS = 8;
 
-function alikeOf(sums: readonly Sum[], idOf: (file: LogFile) => number): Alike {
-  const amounts: (number | null)[] = [];
+function amountsOf(sums: readonly Sum[]): Amounts {
+  const amounts: Amounts = [];
   for (const { usage, lastMs, count, known, estimated, reported, unpricedTokens, shortfall } of sums) {
     const { input, cacheRead, cacheWrite, output } = usage.tokens;
     amounts.push(usage.timeMs, lastMs - usage.timeMs, count, input, cacheRead, cacheWrite, output);
     amounts.push(known, estimated, reported, unpricedTokens);
     if (shortfall) amounts.push(shortfall.picos, shortfall.tokens);
   }
+  return amounts;
+}
+
+function alikeOf(sums: readonly Sum[], idOf: (file: LogFile) => number): Alike {
   const { usage, model, pricingVersion, basis, labels, replay, unpriced, priceNote, fileDated, shortfall } =
     sums[0] as Sum;
   const rest: Rest = {};
@@ -58,7 +63,7 @@ function alikeOf(sums: readonly Sum[], idOf: (file: LogFile) => number): Alike {
   if (shortfall) rest.gap = shortfall.reason;
   const names = namesOf(usage);
   names.length = names.findLastIndex((name) => name !== null) + 1;
-  const alike: Alike = [idOf(usage.file), names, model, pricingVersion, basis, amounts];
+  const alike: Alike = [idOf(usage.file), names, model, pricingVersion, basis, amountsOf(sums)];
   if (Object.keys(rest).length > 0) alike.push(rest);
   return alike;
 }
@@ -70,17 +75,17 @@ export function encodeResults(id: number, results: Results, idOf: (file: LogFile
   const stored: Stored = [
     results.takeLaunchModel,
     results.problems,
-    results.sums.map((sums) => alikeOf(sums, idOf)),
+    results.totals.map((sums) => alikeOf(sums, idOf)),
     quota,
   ];
-  const text = JSON.stringify(stored);
+  const text = `${JSON.stringify(stored)}\t${JSON.stringify(results.slots().map(amountsOf))}`;
   return crc32(text, id).toString(16).padStart(CHECKSUM_DIGITS, "0") + text;
 }
 
 /** It runs thousands of times before V8 has optimised it, so it takes nothing apart by patterns, which is slow then. */
-function sumsIn(alike: Alike, harness: string, file: LogFile): Sum[] {
+function sumsIn(alike: Alike, given: Amounts, harness: string, file: LogFile): Sum[] {
   const names = alike[1];
-  const amounts = alike[5] as number[];
+  const amounts = given as number[];
   const rest = alike[6] ?? NO_REST;
   const labels = rest.labels ? new Map(rest.labels) : NO_LABELS;
   const sums: Sum[] = [];
@@ -134,8 +139,13 @@ function sumsIn(alike: Alike, harness: string, file: LogFile): Sum[] {
 export function decodeResults(id: number, harness: string, line: string, fileOf: (id: number) => LogFile): Results {
   const text = line.slice(CHECKSUM_DIGITS);
   if (Number.parseInt(line.slice(0, CHECKSUM_DIGITS), 16) !== crc32(text, id)) throw new StoreError("damaged");
-  const stored = JSON.parse(text) as Stored;
-  const sums = stored[2].map((alike) => sumsIn(alike, harness, fileOf(alike[0])));
+  const tab = text.indexOf("\t");
+  const stored = JSON.parse(text.slice(0, tab)) as Stored;
+  const totals = stored[2].map((alike) => sumsIn(alike, alike[5], harness, fileOf(alike[0])));
+  const slots = (): Sum[][] => {
+    const amounts = JSON.parse(text.slice(tab)) as Amounts[];
+    return stored[2].map((alike, at) => sumsIn(alike, amounts[at] as Amounts, harness, fileOf(alike[0])));
+  };
   const quota = stored[3].map((each) => ({
     harness,
     limit: each[0],
@@ -144,5 +154,5 @@ export function decodeResults(id: number, harness: string, line: string, fileOf:
     resetsAtMs: each[3],
     timeMs: each[4],
   }));
-  return { takeLaunchModel: stored[0], problems: stored[1], sums, quota };
+  return { takeLaunchModel: stored[0], problems: stored[1], totals, slots, quota };
 }

@@ -11,13 +11,25 @@ import { reconcileFamily } from "../reconcile/reconcile-family.js";
 import type { Charge } from "./charge.js";
 import type { FamilyPricer, PricedFamily } from "./family-pricer.js";
 import { fileGapOf, hasFileGap } from "./file-gaps.js";
-import { type Results, type Sum, sumsOf } from "./sums.js";
+import { type Results, type Sum, sumsOf, totalsOf } from "./sums.js";
 
 const NOTHING: PricedFamily = { charges: [], problems: [], quota: [], takeLaunchModel: false };
 
 /** One run file can overrule a flag for many families, and one model can be in many. */
 const subjectOf = (problem: Problem): unknown =>
   problem.code === "flag-overruled" ? problem.file : problem.code === "prefix-match" ? problem.message : problem;
+
+/** Whether a question may tell some of a sum's charges from the others. */
+export interface Cuts {
+  total(sum: Sum): boolean;
+  slot(sum: Sum): boolean;
+}
+
+/** Undefined if the question cuts one. */
+function uncut(lists: readonly (readonly Sum[])[], isCut: (sum: Sum) => boolean): readonly Sum[] | undefined {
+  const sums = lists.length === 1 ? (lists[0] as Sum[]) : lists.flat();
+  return sums.some(isCut) ? undefined : sums;
+}
 
 /** Logs that stay packed, and are worked through one family at a time, so that memory does not grow with their records. */
 export class PricedLogs {
@@ -50,7 +62,7 @@ export class PricedLogs {
   }
 
   /** The same, as stored sums for each family in which the question cuts through none. */
-  *sums(span: Reach, isCut: (sum: Sum) => boolean, notesProblems = true): Generator<readonly Sum[]> {
+  *sums(span: Reach, cuts: Cuts, notesProblems = true): Generator<readonly Sum[]> {
     for (const indexed of this.#index.within(span, "results")) {
       let { results } = indexed;
       let priced: PricedFamily | undefined;
@@ -59,9 +71,8 @@ export class PricedLogs {
         results = this.#remembered(indexed, priced);
       }
       if (notesProblems) this.#noted(indexed, results ?? (priced as PricedFamily));
-      if (results && !results.sums.some((alike) => alike.some(isCut)))
-        yield results.sums.length === 1 ? (results.sums[0] as Sum[]) : results.sums.flat();
-      else yield (priced ?? this.#price(indexed)).charges;
+      const sums = results && (uncut(results.totals, cuts.total) ?? uncut(results.slots(), cuts.slot));
+      yield sums ?? (priced ?? this.#price(indexed)).charges;
     }
     yield this.#withFileGaps.map(fileGapOf);
   }
@@ -101,7 +112,8 @@ export class PricedLogs {
   /** Undefined if they would not be kept. */
   #remembered(indexed: IndexedFamily, priced: PricedFamily): Results | undefined {
     if (!indexed.remember || !this.#pricer.agreesWith(priced)) return undefined;
-    const results = { ...priced, sums: sumsOf(priced.charges) };
+    const slots = sumsOf(priced.charges);
+    const results = { ...priced, slots: () => slots, totals: slots.map(totalsOf) };
     indexed.remember(results);
     return results;
   }

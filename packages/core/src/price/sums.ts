@@ -25,7 +25,7 @@ export const SLOT_MS = 15 * 60_000;
 /** Amounts below this stay exact when one more charge is added. */
 const LARGEST_PICOS = 2 ** 51;
 
-/** What a question needs of some charges that differ only in their amounts, and within one slot in their times. One charge will do. */
+/** What a question needs of some charges that differ only in their amounts, and in their times. One charge will do. */
 export interface Sum extends Omit<Charge, "usage" | "quote"> {
   /** `timeMs` is the first charge's. Of `tokens`, only the four counts that never overlap are added up. */
   usage: Pick<Reconciled, (typeof NAMED_FIELDS)[number] | "kind" | "id" | "file" | "timeMs" | "tokens">;
@@ -34,7 +34,9 @@ export interface Sum extends Omit<Charge, "usage" | "quote"> {
 /** All that a family gives a report, a budget or the limits. */
 export interface Results {
   /** Those in one list are described alike. */
-  sums: readonly (readonly Sum[])[];
+  slots(): readonly (readonly Sum[])[];
+  /** The same lists, each added up across its slots. Most sessions lie within a day, and few questions cut one. */
+  totals: readonly (readonly Sum[])[];
   problems: readonly Problem[];
   /** The newest reading of each window. */
   quota: readonly QuotaReading[];
@@ -64,7 +66,7 @@ export const namesOf = (usage: Sum["usage"]): (string | null)[] => NAMED_FIELDS.
 const USAGE_KEYS = [...NAMED_FIELDS, "kind", "id", "file", "timeMs", "tokens"];
 let copyUsage: ((usage: object) => Sum["usage"]) | undefined;
 
-function sumOf(charge: Charge): Sum {
+function sumOf(charge: Sum): Sum {
   copyUsage ??= copierOf(Object.fromEntries(USAGE_KEYS.map((key) => [key, null])) as unknown as Sum["usage"]);
   const usage = copyUsage(charge.usage);
   usage.tokens = { ...usage.tokens };
@@ -130,4 +132,16 @@ export function sumsOf(charges: readonly Charge[], slotOf: (timeMs: number) => u
     }
   }
   return [...described.values()].map(({ sums }) => sums);
+}
+
+/** Adds up sums that are described alike, into as few as stay exact. */
+export function totalsOf(alike: readonly Sum[]): readonly Sum[] {
+  if (alike.length === 1) return alike;
+  const totals: Sum[] = [];
+  for (const sum of alike) {
+    const total = totals.at(-1);
+    if (total && hasRoomFor(total, sum)) addToSum(total, sum);
+    else totals.push(sumOf(sum));
+  }
+  return totals;
 }

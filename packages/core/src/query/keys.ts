@@ -36,6 +36,9 @@ export function labelNameFault(name: string): string | undefined {
 
 /** The keys that records can be grouped and picked by: the built-in ones, and the labels that something declares. */
 export class Keys {
+  /** Whether a reader of the hour has been made. */
+  readsHours = false;
+
   constructor(
     readonly calendar: Calendar,
     readonly labelNames: ReadonlySet<string>,
@@ -51,6 +54,7 @@ export class Keys {
   reader(name: string, refuse = (message: string): Error => new TollbookError("invalid-option", message)): KeyReader {
     const unit = CALENDAR_KEYS.find((key) => key === name);
     if (unit) {
+      this.readsHours ||= unit === "hour";
       const keyOf = this.calendar.keyer(unit);
       return ({ usage }) => keyOf(usage.timeMs);
     }
