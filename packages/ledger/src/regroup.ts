@@ -25,10 +25,29 @@ export function shortLinksOf(batches: readonly Batch[]): Int32Array {
   return links;
 }
 
-/** Gives the places of some batches' links among stored ones. It is quick to say no, since it meets every link of a harness. */
-function linkFinder(batches: readonly Batch[]): (stored: Int32Array) => number[] {
+/** Up to so many links are sought one by one, which needs no optimised code. */
+const FEW_LINKS = 64;
+
+/** The links that lead to every stored family which some batches join or leave. */
+function linksToSeek(added: readonly Batch[], leaving: readonly Batch[]): Set<number> {
+  // No two families share a link, so one link finds the family of a leaving batch, and its others lead nowhere else.
+  const left = new Set<number>();
+  for (const { links } of leaving) for (const link of links) left.add(link);
+  const wanted = new Set(leaving.map(({ links }) => (links[0] as number) | 0));
+  for (const { links } of added) for (const link of links) if (!left.has(link)) wanted.add(link | 0);
   // A family with a running total that names no session takes in all of its harness.
-  const wanted = new Set(shortLinksOf(batches)).add(UNNAMED_TOTAL);
+  return wanted.add(UNNAMED_TOTAL);
+}
+
+/** Gives the places of some links among stored ones. It is quick to say no, since it meets every link of a harness. */
+function linkFinder(wanted: ReadonlySet<number>): (stored: Int32Array) => number[] {
+  if (wanted.size <= FEW_LINKS)
+    return (stored) => {
+      const places: number[] = [];
+      for (const link of wanted)
+        for (let at = stored.indexOf(link); at >= 0; at = stored.indexOf(link, at + 1)) places.push(at);
+      return places.sort((a, b) => a - b);
+    };
   const mask = 2 ** Math.min(26, Math.ceil(Math.log2(wanted.size)) + 8) - 1;
   const mayBeWanted = new Uint8Array(mask + 1);
   for (const link of wanted) mayBeWanted[link & mask] = 1;
@@ -65,11 +84,12 @@ function joinsAll(tables: Tables, parser: Parser | undefined, harness: string, a
 
 function linkedFamilies(
   { tables, codec, isEmpty }: Snapshot,
-  batches: readonly Batch[],
+  added: readonly Batch[],
+  leaving: readonly Batch[],
   parsers: readonly Parser[],
 ): number[] {
   if (!tables || isEmpty) return [];
-  const byHarness = groupBy(batches, ({ harness }) => harness);
+  const byHarness = groupBy([...added, ...leaving], ({ harness }) => harness);
   // Asking about a harness reads through all families, even if it has none.
   const pairing = parsers.filter((parser) => pairsAcrossFormats(parser) && codec.mentions(parser.harness));
   const harnesses = new Set([...byHarness.keys(), ...pairing.map(({ harness }) => harness)]);
@@ -79,7 +99,8 @@ function linkedFamilies(
     const parser = parsers.find((each) => each.harness === harness);
     const takesAll = joinsAll(tables, parser, harness, ofHarness);
     if (!takesAll && ofHarness.length === 0) continue;
-    const placesIn = linkFinder(ofHarness);
+    const isOwn = (batch: Batch): boolean => batch.harness === harness;
+    const placesIn = linkFinder(linksToSeek(added.filter(isOwn), leaving.filter(isOwn)));
     for (const { links, lengths } of tables.linksOf(harness)) {
       const places = takesAll ? [] : placesIn(links);
       if (takesAll) linked.push(...lengths().map(([id]) => id));
@@ -111,8 +132,12 @@ export function regroup(
   parsers: readonly Parser[],
   leaving: readonly Batch[] = [],
 ): Regrouping {
-  const changing = [...added.flatMap(({ scan }) => scan.batches), ...leaving];
-  const linked = linkedFamilies(snapshot, changing, parsers);
+  const linked = linkedFamilies(
+    snapshot,
+    added.flatMap(({ scan }) => scan.batches),
+    leaving,
+    parsers,
+  );
   const all = (snapshot.tables?.membersOf(linked) ?? []).flatMap(membersOf);
   const states = snapshot.statesOf(all, present);
   const members = all.filter(({ file }) => states.has(file)).sort((a, b) => a.id - b.id);

@@ -1,4 +1,4 @@
-import type { JsonFormat, SkipRule } from "../contract/format.js";
+import type { SkipRule } from "../contract/format.js";
 import type { Fields } from "../contract/picked.js";
 import { isObject, time } from "../contract/values.js";
 import { LIMITS } from "../limits.js";
@@ -21,21 +21,19 @@ const REMAINS_TRIED = 8;
 const RECOGNISED_LENGTH = 4096;
 const OWN_TIME = /"timestamp": ?"([^"]{10,40})"/;
 
-const NO_FIELDS: Fields = {};
+const NOTHING = { fields: {} };
 
 /** They outlive a file, so that each thread compiles a rule once. */
 const skippers = new WeakMap<SkipRule, Skipper>();
 
 /** Decodes as little of each line as the file's readers need, and hands them the values. */
 export class LineDecoder {
-  /** All that any format takes from a value. */
-  readonly fields: Fields;
   readonly #passed = new PassedLine();
-  readonly #pick: typeof pick;
+  readonly #isBrief: boolean;
   readonly #scan: ScanBuilder;
   readonly #readers: JsonReaders;
   readonly #lastDecoded = new LastDecodedHead();
-  #format: JsonFormat | undefined;
+  #picked: Fields | undefined;
   #shape: Shape | undefined;
   #skipRule: SkipRule | undefined;
   #skipper: Skipper | undefined;
@@ -47,10 +45,14 @@ export class LineDecoder {
   #deferredSeries: string | null | undefined;
 
   constructor(scan: ScanBuilder) {
-    this.fields = formatsOf(scan.parsers).fields;
     this.#scan = scan;
-    this.#pick = scan.input.brief ? parseWhole : pick;
+    this.#isBrief = scan.input.brief === true;
     this.#readers = new JsonReaders(scan);
+  }
+
+  /** All that any format takes from a value. */
+  get fields(): Fields {
+    return formatsOf(this.#scan.parsers).fields;
   }
 
   /** How many values have been offered to the formats. */
@@ -75,8 +77,7 @@ export class LineDecoder {
     const readers = this.#readers;
     const format = readers.current?.format;
     if (format && !format.standsAlone) {
-      if (format !== this.#format) [this.#format, this.#shape] = [format, shapeOf(format.fields)];
-      const value = this.#pick(this.#shape as Shape, bytes, start, end);
+      const value = this.#decode(format, bytes, start, end);
       if (value === undefined) return false;
       if (readers.continues(value)) {
         this.#passed.forget();
@@ -84,9 +85,10 @@ export class LineDecoder {
         return true;
       }
     }
-    const value = this.#pick(shapeOf(this.fields), bytes, start, end);
+    const value = this.#decode(this, bytes, start, end);
     if (value === undefined) return false;
     const needsAllKeys =
+      !this.#isBrief &&
       end - start <= LIMITS.loneValueBytes &&
       ((readers.offered === 0 && !readers.isLineOfLog(value)) || readers.isSuspect(value));
     this.take(needsAllKeys ? JSON.parse(bytes.utf8Slice(start, end)) : value);
@@ -161,7 +163,7 @@ export class LineDecoder {
   checkPassed(): void {
     const bytes = this.#passed.take();
     // Picking checks a line far more cheaply than parsing does, but can refuse a valid one.
-    if (bytes === null || pick(shapeOf(NO_FIELDS), bytes, 0, bytes.length)) return;
+    if (bytes === null || this.#decode(NOTHING, bytes, 0, bytes.length)) return;
     const text = bytes.toString("latin1");
     if (parseByteText(text) !== undefined) return;
     const scan = this.#scan;
@@ -178,6 +180,13 @@ export class LineDecoder {
     if (!winner) return;
     this.#readers.enter(winner, first);
     this.#judgeEarlier();
+  }
+
+  #decode(wanted: { fields: Fields }, bytes: Bytes, start: number, end: number): object | undefined {
+    if (this.#isBrief) return parseWhole(bytes, start, end);
+    const { fields } = wanted;
+    if (fields !== this.#picked) [this.#picked, this.#shape] = [fields, shapeOf(fields)];
+    return pick(this.#shape as Shape, bytes, start, end);
   }
 
   #judgeEarlier(): void {

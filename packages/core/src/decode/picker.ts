@@ -151,7 +151,7 @@ export function pick(shape: Shape, bytes: Uint8Array, start: number, end: number
 }
 
 /** The same with every field. It is the quicker of the two until V8 has optimised the other. */
-export function parseWhole(_: Shape, bytes: Uint8Array, start: number, end: number): object | undefined {
+export function parseWhole(bytes: Uint8Array, start: number, end: number): object | undefined {
   const text = bytes[start] === Byte.OPEN_BRACE ? asBytes(bytes).utf8Slice(start, end) : "";
   try {
     // A failed parse is slow, and most damage is a line cut short.

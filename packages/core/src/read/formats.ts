@@ -16,7 +16,7 @@ interface FormatsByKind {
   text: ParserFormat<TextFormat>[];
   store: ParserFormat<StoreFormat>[];
   /** All that any JSON format takes from a value. */
-  fields: Fields;
+  readonly fields: Fields;
 }
 
 const cache = new WeakMap<readonly Parser[], FormatsByKind>();
@@ -36,8 +36,16 @@ export function formatsOf(parsers: readonly Parser[]): FormatsByKind {
     const json = ofKind<JsonFormat>("json");
     const telemetry = ofKind<TelemetryFormat>("telemetry");
     if (telemetry.length > 0) json.push(envelopeOf(telemetry));
-    const fields = json.map(({ format }) => format.fields).reduce(mergeFields, {});
-    formats = { json, text: ofKind<TextFormat>("text"), store: ofKind<StoreFormat>("store"), fields };
+    let fields: Fields | undefined;
+    formats = {
+      json,
+      text: ofKind<TextFormat>("text"),
+      store: ofKind<StoreFormat>("store"),
+      get fields() {
+        fields ??= json.map(({ format }) => format.fields).reduce(mergeFields, {});
+        return fields;
+      },
+    };
     cache.set(parsers, formats);
   }
   return formats;
