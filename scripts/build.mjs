@@ -127,20 +127,23 @@ writeFileSync(join(root, "dist/LICENSES.txt"), licences.join("\n"));
 
 // A report makes V8 compile what most runs need. It finds some of the sample logs in its ledger, and reads the others.
 const home = mkdtempSync(join(tmpdir(), "tollbook-build-"));
+/** Every start pays for all that is compiled, so only the commonest harnesses are. @param {string} folder */
+function addSamples(folder) {
+  for (const harness of ["claude", "codex"])
+    cpSync(join(root, "examples/logs", harness), join(home, ".claude/projects", folder), { recursive: true });
+}
 try {
   const env = { HOME: home, USERPROFILE: home, SystemRoot: process.env.SystemRoot };
   for (const [copy, script] of [
     ["kept", manifest.bin.tollbook],
     ["new", "scripts/save-bytecode.cjs"],
   ]) {
-    cpSync(join(root, "examples/logs"), join(home, ".claude/projects", copy), { recursive: true });
-    if (copy === "kept") cpSync(join(root, "examples/ci"), join(home, ".claude/projects/ci"), { recursive: true });
+    addSamples(copy);
     execFileSync(process.execPath, [join(root, script)], { cwd: home, env, stdio: "ignore" });
   }
   mkdirSync(join(home, ".config/tollbook"), { recursive: true });
   writeFileSync(join(home, ".config/tollbook/budgets.yaml"), "budgets:\n  - { name: daily, period: day, usd: 9 }\n");
-  for (const harness of ["claude", "codex"])
-    cpSync(join(root, "examples/logs", harness), join(home, ".claude/projects/latest"), { recursive: true });
+  addSamples("latest");
   const input = JSON.stringify({ hook_event_name: "UserPromptSubmit" });
   const hook = [join(root, "scripts/save-bytecode.cjs"), "hook", "--now", "2026-12-15"];
   execFileSync(process.execPath, hook, { cwd: home, env, input, stdio: ["pipe", "ignore", "ignore"] });

@@ -1,5 +1,5 @@
 /* The entry of the bundle, on the main thread and in workers alike. */
-import { isMainThread } from "node:worker_threads";
+import { isWorker } from "./threads/start.js";
 
-if (isMainThread) import("./run.js").then(({ run }) => run());
-else import("./threads/worker.js").then(({ serve }) => serve());
+if (isWorker()) import("./threads/worker.js").then(({ serve }) => serve());
+else import("./run.js").then(({ run }) => run());

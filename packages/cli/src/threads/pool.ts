@@ -1,9 +1,10 @@
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { type FoundFile, joinedScan, type Parser, partsOf, type Scan, scanFiles, TollbookError } from "@tollbook/core";
 import { Progress } from "../output/progress.js";
 import { type Job, type Result, work } from "./job.js";
 import { sharedOut } from "./shares.js";
+import { startWorker } from "./start.js";
 import { temporaryRoot } from "./temporary-root.js";
 import { tuneV8AsUsual } from "./tuning.js";
 
@@ -44,7 +45,6 @@ export class Pool {
   readonly #workers: { worker: Worker; exited: Promise<unknown> }[] = [];
   #expectedBytes = 0;
 
-  /** `specifiers` are the `--parser` modules, which each worker loads for itself. */
   constructor(parsers: readonly Parser[], specifiers: readonly string[] = []) {
     this.#parsers = parsers;
     this.#specifiers = specifiers;
@@ -135,7 +135,7 @@ export class Pool {
   #grow(threads: number): void {
     if (threads > 1) tuneV8AsUsual();
     while (this.#workers.length < threads - 1) {
-      const worker = new Worker(new URL("./main.cjs", import.meta.url), { workerData: this.#specifiers });
+      const worker = startWorker(this.#specifiers);
       worker.on("error", () => {}).unref();
       this.#workers.push({ worker, exited: new Promise((resolve) => worker.once("exit", resolve)) });
     }

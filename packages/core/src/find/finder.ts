@@ -58,6 +58,15 @@ export function usualFolders(parsers: readonly Parser[], environment = thisProce
 
 const isGone = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(errorCode(error) ?? "");
 
+/** Most usual places are, and an error takes long to make. Any other failure is left to the search. */
+function isMissing(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) === undefined;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * Searches paths for files, to any depth. It opens only run files and what may be archives.
  * The members of those can be read until it is closed.
@@ -92,6 +101,7 @@ export class Finder {
     this.#inUsualPlaces = usual;
     await this.#omissions.load();
     for (const root of paths) {
+      if (optional && isMissing(root)) continue;
       const path = normalize(root);
       const absolute = resolve(path);
       const place = { path, absolute, root, parts: [], settings: await this.settings.above(absolute) };

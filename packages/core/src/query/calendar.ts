@@ -113,6 +113,13 @@ export class Calendar {
     return { startMs, endMs: startMs + 1 };
   }
 
+  areOnOneDay(firstMs: number, lastMs: number): boolean {
+    return (
+      Math.floor((firstMs + this.#offsetMs(firstMs)) / DAY_MS) ===
+      Math.floor((lastMs + this.#offsetMs(lastMs)) / DAY_MS)
+    );
+  }
+
   /** Whether every hour starts on a multiple of some length, around a time. */
   keepsTo(lengthMs: number, timeMs: number): boolean {
     return this.#offsetMs(timeMs) % lengthMs === 0;

@@ -5,12 +5,11 @@ import type { Keys } from "./keys.js";
 
 /** Where a span, a period or a key of time may begin or end among the charges of a sum. All periods are whole days. */
 export function cutsBy({ startMs, endMs }: Span, keys: Keys): Cuts {
-  const dayOf = keys.calendar.keyer("day");
   const hasEdge = (firstMs: number, lastMs: number): boolean =>
     (firstMs < startMs && startMs <= lastMs) || (firstMs < endMs && endMs <= lastMs);
   return {
     total: ({ usage: { timeMs }, lastMs }: Sum) =>
-      timeMs !== lastMs && (keys.readsHours || hasEdge(timeMs, lastMs) || dayOf(timeMs) !== dayOf(lastMs)),
+      timeMs !== lastMs && (keys.readsHours || hasEdge(timeMs, lastMs) || !keys.calendar.areOnOneDay(timeMs, lastMs)),
     slot: ({ usage: { timeMs }, lastMs }: Sum) =>
       timeMs !== lastMs && (hasEdge(timeMs, lastMs) || !keys.calendar.keepsTo(SLOT_MS, timeMs)),
   };
