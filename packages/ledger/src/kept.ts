@@ -41,15 +41,15 @@ export class UsualSearch {
       this.#place = this.#places.find((place) => holds(place, absolute));
     const place = this.#place;
     if (place === undefined) return isOnlyKept(state);
-    return this.#lacksParser(state) || (via.length === 0 && this.#search.finder.wouldExclude(absolute, place));
+    return this.lacksParser(state) || (via.length === 0 && this.#search.finder.wouldExclude(absolute, place));
   }
 
   hiddenIn(history: History): Set<FileState> {
     const missed = history.notFound().filter((state) => this.misses(state));
-    return new Set([...missed, ...history.states.filter((state) => this.#lacksParser(state))]);
+    return new Set([...missed, ...history.states.filter((state) => this.lacksParser(state))]);
   }
 
-  #lacksParser(state: FileState): boolean {
+  lacksParser(state: FileState): boolean {
     return isOnlyKept(state) && !state.scan.harnesses.every(this.#isLoaded);
   }
 }

@@ -246,8 +246,9 @@ export class Sources implements Backing {
     return {
       foundAt: (absolute) => byPath.get(absolute),
       isAsFound: (state, found) => isAsFound(state, found, parsers),
-      isNotable: (state) =>
-        (state.scan.status === "ignored" && this.#searchPlan?.isWhole !== false) || search?.misses(state) === true,
+      isNotable: (state, isFound) =>
+        (state.scan.status === "ignored" && this.#searchPlan?.isWhole !== false) ||
+        (isFound ? search?.lacksParser(state) : search?.misses(state)) === true,
       isNeeded: ({ absolute, start }) => this.#needsAll || this.#needed.has(absolute) || this.#needed.has(start),
     };
   }

@@ -13,7 +13,7 @@ export interface UnlistedFile {
 /** Which files a question needs whole, beside those with problems, replays or times of their own. */
 export interface Listing {
   /** The answer for a state must never change. */
-  isNotable(state: FileState): boolean;
+  isNotable(state: FileState, isFound: boolean): boolean;
   /** The file that the search found at a path. It must be listed unless its state is as it was found. */
   foundAt(absolute: string): FoundFile | undefined;
   isAsFound(state: FileState, found: FoundFile): boolean;
@@ -53,7 +53,7 @@ export class Unlisted {
       absolute,
       start: found ? undefined : (fingerprint?.start ?? fingerprint?.checksum),
     };
-    if (listing.isNeeded(brief) || !isOrdinary(state) || listing.isNotable(state)) return false;
+    if (listing.isNeeded(brief) || !isOrdinary(state) || listing.isNotable(state, found !== undefined)) return false;
     if (found && !listing.isAsFound(state, found)) return false;
     if (found) this.found.add(found);
     this.files.set(state.row as number, brief);
