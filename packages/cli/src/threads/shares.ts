@@ -12,26 +12,40 @@ const SMALL_FILES_FIRST = 16;
 /** In shared memory, for each share: the place of its next file, and its end. */
 export type Shares = Int32Array;
 
-/** Within a share the largest files come first, so that the threads finish together. */
+/** A file with more than this part of a share's work could keep the other threads waiting at the end. */
+const LARGE_PART = 1 / 32;
+
+/** Cuts a list into so many of about equal weight. */
+function evenGroups<File>(files: readonly File[], count: number, weightOf: (file: File) => number): File[][] {
+  const groupWeight = files.reduce((sum, file) => sum + weightOf(file), 0) / count;
+  const groups = Array.from({ length: count }, (): File[] => []);
+  let weight = 0;
+  for (const file of files) {
+    groups[Math.min(count - 1, Math.floor((weight + weightOf(file) / 2) / groupWeight))]?.push(file);
+    weight += weightOf(file);
+  }
+  return groups;
+}
+
+/** The smallest and then the largest come first, and the others stay beside their neighbours. */
+function inWorkingOrder<File>(share: readonly File[], weightOf: (file: File) => number): File[] {
+  const largeWeight = LARGE_PART * share.reduce((sum, file) => sum + weightOf(file), 0);
+  const bySize = share.toSorted((a, b) => weightOf(b) - weightOf(a));
+  const smallest = share.length > 2 * SMALL_FILES_FIRST ? bySize.slice(-SMALL_FILES_FIRST) : [];
+  const largest = bySize.filter((file) => weightOf(file) > largeWeight);
+  return [...new Set(smallest.concat(largest, share))];
+}
+
 export function sharedOut<File>(
   files: readonly File[],
   threads: number,
   weightOf: (file: File) => number,
 ): { ordered: File[]; shares: Shares } {
-  const shareWeight = files.reduce((sum, file) => sum + weightOf(file), 0) / threads;
-  const groups = Array.from({ length: threads }, (): File[] => []);
-  let weight = 0;
-  for (const file of files) {
-    groups[Math.min(threads - 1, Math.floor((weight + weightOf(file) / 2) / shareWeight))]?.push(file);
-    weight += weightOf(file);
-  }
   const shares = new Int32Array(new SharedArrayBuffer(2 * threads * Int32Array.BYTES_PER_ELEMENT));
   let ordered: File[] = [];
-  for (const [share, group] of groups.entries()) {
-    group.sort((a, b) => weightOf(b) - weightOf(a));
-    const smallest = group.length > 2 * SMALL_FILES_FIRST ? group.splice(-SMALL_FILES_FIRST) : [];
+  for (const [share, group] of evenGroups(files, threads, weightOf).entries()) {
     shares[2 * share] = ordered.length;
-    ordered = ordered.concat(smallest.reverse(), group);
+    ordered = ordered.concat(inWorkingOrder(group, weightOf));
     shares[2 * share + 1] = ordered.length;
   }
   return { ordered, shares };
