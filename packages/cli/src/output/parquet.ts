@@ -8,6 +8,8 @@ import { CellConverter, type ColumnType, RECORD_COLUMNS } from "./record-columns
 import { type Output, stdout } from "./streams.js";
 
 const ROWS_PER_GROUP = 8192;
+/** A column has no dictionary if more than this share of its cells differ from the one above. */
+const VARIED_SHARE = 0.8;
 const MONEY_BYTES = 12;
 
 /** Node's gzip at its fastest takes half the time of the library's Snappy, and makes a smaller file. */
@@ -90,13 +92,19 @@ export async function writeParquet(records: Iterable<UsageRecord>, output: Outpu
     bytes.index = 0;
   };
   const writeGroup = async (): Promise<void> => {
-    for (const { data } of columns) data.length = labels.length;
+    const given = columns.map(({ name, statistics, data, converter }) => {
+      // The library takes long to find that a dictionary would not pay.
+      const encoding = converter.changes > VARIED_SHARE * labels.length ? "PLAIN" : undefined;
+      converter.changes = 0;
+      data.length = labels.length;
+      return { name, statistics, data, encoding };
+    });
     const own = [
       { name: "exportedAt", data: labels.map(() => exportedAt) },
       { name: "labels", data: labels },
     ];
     await writer.write({
-      columnData: [...columns, ...own] as ColumnSource[],
+      columnData: [...given, ...own] as ColumnSource[],
       rowGroupSize: ROWS_PER_GROUP,
       pageSize: 0,
     });

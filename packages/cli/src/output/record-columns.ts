@@ -68,6 +68,8 @@ export const RECORD_COLUMNS: readonly Column[] = [
 
 /** Converts the cells of one column. Most are the same as the one above, and are not converted again. */
 export class CellConverter<T> {
+  /** How many cells have been converted. */
+  changes = 0;
   #cell: Cell = null;
   #converted: T;
 
@@ -76,8 +78,10 @@ export class CellConverter<T> {
   }
 
   of(cell: Cell): T {
-    if (cell !== this.#cell) this.#converted = this.convert(cell);
+    if (cell === this.#cell) return this.#converted;
+    this.#converted = this.convert(cell);
     this.#cell = cell;
+    this.changes++;
     return this.#converted;
   }
 }

@@ -51,7 +51,7 @@ export interface SkipRule {
     /** Given a whole line, a byte to a character. It replaces only a line of the same series, and null has it decoded. */
     seriesOf?(line: string): string | null;
   };
-  /** Lines that hold no usage, and of which the reader needs only a few names near the start, such as a tool's. */
+  /** Lines of which the reader needs only a few names near the start, such as a tool's. */
   abridged?: {
     head: RegExp;
     /** What the reader is given in place of the line's value. `line` is whole, a byte to a character. Null has it decoded. */

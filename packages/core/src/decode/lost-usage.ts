@@ -14,16 +14,13 @@ const KEYS = /"([\w$]+)":/g;
 /** Loggers that write JSON to stderr have these keys too. */
 const COMMON_KEYS = ["message", "timestamp"];
 
-/** Where a head ends that shows the line to hold no usage, or -1 if none matches. */
-function headEnd({ lead, head, abridged }: SkipRule, json: string): number {
+/** Where the skip rule's head ends, or -1 if it does not match. */
+function headEnd({ lead, head }: SkipRule, json: string): number {
   const leadLength = lead ? new RegExp(lead, "y").exec(json)?.[0].length : 0;
   if (leadLength === undefined) return -1;
-  for (const each of abridged ? [head, abridged.head] : [head]) {
-    const sticky = new RegExp(each, "y");
-    sticky.lastIndex = leadLength;
-    if (sticky.test(json)) return sticky.lastIndex;
-  }
-  return -1;
+  const sticky = new RegExp(head, "y");
+  sticky.lastIndex = leadLength;
+  return sticky.test(json) ? sticky.lastIndex : -1;
 }
 
 /** Whether some keys show an object to be no line of the format. One key is too few to tell. */

@@ -113,22 +113,32 @@ export const hasRoomFor = (sum: Sum, more: Sum): boolean => largestIn(sum) + lar
 
 const usualSlotOf = (timeMs: number): number => Math.floor(timeMs / SLOT_MS);
 
+interface Alike {
+  sums: Sum[];
+  bySlot: Map<unknown, Sum>;
+}
+
+const newAlike = (): Alike => ({ sums: [], bySlot: new Map() });
+
 /** The sums of one family's charges. Those that are described alike are in one list. */
 export function sumsOf(charges: readonly Charge[], slotOf: (timeMs: number) => unknown = usualSlotOf): Sum[][] {
-  const described = new Map<string, { sums: Sum[]; bySlot: Map<unknown, Sum> }>();
+  const described = new Map<string, Alike>();
   let previous: Charge | undefined;
-  let alike = { sums: [] as Sum[], bySlot: new Map<unknown, Sum>() };
+  let alike = newAlike();
+  let slot: unknown;
+  let sum: Sum | undefined;
   for (const charge of charges) {
-    if (!previous || !isLike(previous, charge))
-      alike = obtain(described, describe(charge), () => ({ sums: [], bySlot: new Map() }));
+    const isLikePrevious = previous !== undefined && isLike(previous, charge);
+    if (!isLikePrevious) alike = obtain(described, describe(charge), newAlike);
     previous = charge;
-    const slot = slotOf(charge.lastMs);
-    const sum = alike.bySlot.get(slot);
+    const ownSlot = slotOf(charge.lastMs);
+    if (!isLikePrevious || ownSlot !== slot) sum = alike.bySlot.get(ownSlot);
+    slot = ownSlot;
     if (sum && hasRoomFor(sum, charge)) addToSum(sum, charge);
     else {
-      const fresh = sumOf(charge);
-      alike.sums.push(fresh);
-      alike.bySlot.set(slot, fresh);
+      sum = sumOf(charge);
+      alike.sums.push(sum);
+      alike.bySlot.set(slot, sum);
     }
   }
   return [...described.values()].map(({ sums }) => sums);
