@@ -166,3 +166,16 @@ describe("a misspelt field", () => {
     expect([...new Set(refused)]).toEqual(REFUSED);
   });
 });
+
+test("a response that is completed again and again keeps its first time and its last facts", () => {
+  const copies = Array.from({ length: 100 }, (_, at) => ({
+    ...{ kind: "usage", id: "r", otherIds: [`o${at}`], timeMs: 1 + at, timeSource: "log", line: 1 + at },
+    ...{ tokens: { output: at }, tools: [`t${at}`], skill: `s${at}`, ...(at === 0 && { mcp: "m" }) },
+  }));
+  const origin = { harness: "x", format: "log", revision: 1, needsParser: false };
+  expect(unpack(repack(origin, copies.slice(0, 3)))).toMatchObject([
+    { timeMs: 1, line: 1, otherIds: ["o2"], tokens: { output: 2 }, tools: ["t2"], skill: "s2", mcp: null },
+  ]);
+  // So many changes do not fit one observation.
+  expect(unpack(repack(origin, copies))).toMatchObject([{ timeMs: 1 }, { tokens: { output: 99 }, skill: "s99" }]);
+});

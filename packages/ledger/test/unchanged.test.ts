@@ -18,6 +18,8 @@ function setUp(files) {
     root,
     pathsListed: (more) => withSpend([], { ...options, ...more }, (_, { logs }) => logs.map(({ file }) => file.path)),
     kept: () => withSpend([], options, reportOf),
+    recordsWith: (others) =>
+      withSpend([], { ...options, parsers: others }, (spend) => [spend.summary().records, spend.coverage().files.read]),
     fresh: async () => reportOf(await readLogs([], options)),
   };
 }
@@ -61,4 +63,11 @@ test("the list of files stays sound, whichever of its pages changes", async () =
   writeFiles(root, { other: LINE_LOGS["gemini stdout"] });
   await kept();
   expect(await kept()).toEqual(await fresh());
+});
+
+test("an unchanged log that was only kept does not count without its parser", async () => {
+  const { root, kept, recordsWith } = setUp({ a: log("a") });
+  await kept();
+  const others = PARSERS.filter(({ harness }) => harness !== "claude");
+  expect(await recordsWith(others.map((parser) => ({ ...parser, usualPlaces: () => [root] })))).toEqual([0, 0]);
 });
