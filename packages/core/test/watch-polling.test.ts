@@ -6,6 +6,8 @@ import { PARSERS } from "../../../test/support/library.js";
 import { A, B, BOTH } from "../../../test/support/samples.js";
 import { watching } from "../../../test/support/watching.js";
 import { response } from "../../parser-claude/test/lines.js";
+// Loading this during a search would count as the search's time, and put the next one off fifty times as long.
+import "../src/config/run-file.js";
 import { findFiles, watchLogs } from "../src/index.js";
 import { OPEN_READERS } from "../src/live/growing-files.js";
 import { LiveSearch } from "../src/live/live-search.js";

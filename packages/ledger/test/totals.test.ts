@@ -41,8 +41,8 @@ test.each([1, 200])("a log that grows by %i requests joins the stored family tha
   const own = [response("own", A, { session: "b" })];
   const more = Array.from({ length: count }, (_, id) => response(`r${id}`, A, { session: "b" }));
   const { root, kept } = setUp({ a: [response("r0", A, { session: "a" })], b: own, c: [response("c", A)] });
-  const records = () => kept((spend) => spend.summary().records);
-  expect(await records()).toBe(3);
+  const records = () => kept((spend) => [spend.summary().records, ...spend.coverage().problems]);
+  expect(await records()).toEqual([3]);
   writeFiles(root, { b: [...own, ...more] });
-  expect([await records(), await records()]).toEqual([2 + count, 2 + count]);
+  expect([await records(), await records()]).toEqual([[2 + count], [2 + count]]);
 });

@@ -1,9 +1,9 @@
-import { jsonLines, PRIVATE_MARKER, readerFor } from "@tollbook/core/testing";
 import { expect, test } from "vitest";
-import { unpack } from "../../core/src/index.js";
-import { observationsIn, readPlainly, scanned } from "../../core/src/testing/ways.js";
-import { codex } from "../src/index.js";
-import { answer, line, meta, record, turn, uuid } from "./lines.js";
+import { unpack } from "../packages/core/src/index.js";
+import { observationsIn, readPlainly, scanned } from "../packages/core/src/testing/ways.js";
+import { jsonLines, PRIVATE_MARKER, readerFor } from "../packages/core/src/testing.js";
+import { codex } from "../packages/parser-codex/src/index.js";
+import { answer, line, meta, record, turn, uuid } from "../packages/parser-codex/test/lines.js";
 
 const read = readerFor(codex);
 
