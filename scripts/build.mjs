@@ -95,9 +95,11 @@ const results = await Promise.all([
       "import.meta.url": "bundleUrl",
     },
     supported: { "dynamic-import": false },
-    minifyWhitespace: true,
     // This also inlines constants, which a bundle would otherwise hold in variables.
     minifySyntax: true,
+    minifyWhitespace: true,
+    // Every start reads all of the source. A profile is easier to follow with the names kept.
+    minifyIdentifiers: !process.env.TOLLBOOK_KEEP_NAMES,
     lineLimit: 200,
     plugins: [withoutSubprocesses, withDriver],
   }),

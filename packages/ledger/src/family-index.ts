@@ -100,13 +100,14 @@ export class LedgerFamilies implements FamilyIndex {
 
   #withResults(row: FamilyRow): IndexedFamily {
     const { basis, newResults } = this.#options;
-    const ids = new Map<LogFile, number>();
-    const family: IndexedFamily = { key: row.id, load: () => this.#load(row, ids) };
+    const family: IndexedFamily = { key: row.id, load: () => this.#load(row) };
     if (!basis?.harnesses.includes(row.harness)) return family;
     if (this.#altered.size > 0 && membersOf(row.members).some(({ file }) => this.#altered.has(file))) return family;
     const data = row.results || newResults?.get(row.id);
     if (data) family.results = decodeResults(row.id, row.harness, data, this.#fileOf);
-    else if (newResults)
+    else if (newResults) {
+      const ids = new Map<LogFile, number>();
+      family.load = () => this.#load(row, ids);
       family.remember = (results) => {
         // An error may pass, as when a parser runs out of memory.
         if (results.problems.every(({ severity }) => severity === "warning"))
@@ -115,6 +116,7 @@ export class LedgerFamilies implements FamilyIndex {
             encodeResults(row.id, results, (file) => ids.get(file) as number),
           );
       };
+    }
     return family;
   }
 

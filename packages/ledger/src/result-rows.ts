@@ -1,4 +1,4 @@
-/* A family's results, as one line: JSON with each description and the amounts of its totals, a tab, and JSON with those of the slots. */
+/* A family's results, as one line: JSON with each description and the amounts of its totals, a tab, and JSON with those of the slots, where they differ. */
 import { crc32 } from "node:zlib";
 import { type LogFile, namesOf, type Problem, type Results, type Sum } from "@tollbook/core";
 import { StoreError } from "@tollbook/sqlite";
@@ -78,7 +78,8 @@ export function encodeResults(id: number, results: Results, idOf: (file: LogFile
     results.totals.map((sums) => alikeOf(sums, idOf)),
     quota,
   ];
-  const text = `${JSON.stringify(stored)}\t${JSON.stringify(results.slots().map(amountsOf))}`;
+  const slots = results.slots().map((sums, at) => (sums === results.totals[at] ? null : amountsOf(sums)));
+  const text = `${JSON.stringify(stored)}\t${JSON.stringify(slots)}`;
   return crc32(text, id).toString(16).padStart(CHECKSUM_DIGITS, "0") + text;
 }
 
@@ -143,8 +144,8 @@ export function decodeResults(id: number, harness: string, line: string, fileOf:
   const stored = JSON.parse(text.slice(0, tab)) as Stored;
   const totals = stored[2].map((alike) => sumsIn(alike, alike[5], harness, fileOf(alike[0])));
   const slots = (): Sum[][] => {
-    const amounts = JSON.parse(text.slice(tab)) as Amounts[];
-    return stored[2].map((alike, at) => sumsIn(alike, amounts[at] as Amounts, harness, fileOf(alike[0])));
+    const amounts = JSON.parse(text.slice(tab)) as (Amounts | null)[];
+    return stored[2].map((alike, at) => sumsIn(alike, amounts[at] ?? alike[5], harness, fileOf(alike[0])));
   };
   const quota = stored[3].map((each) => ({
     harness,
