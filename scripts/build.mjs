@@ -71,6 +71,7 @@ const withDriver = {
 };
 
 const { build } = await import("esbuild");
+const { EAGER_BANNER, withEagerModules } = await import("./eager-modules.mjs");
 const shared = {
   absWorkingDir: root,
   bundle: true,
@@ -79,30 +80,32 @@ const shared = {
   metafile: true,
 };
 const forNode = { ...shared, platform: "node", target: "node20", format: "cjs" };
+const bundleOptions = {
+  ...forNode,
+  entryPoints: ["packages/cli/src/bundle.ts"],
+  outfile: "dist/bundle.js",
+  // One function, which the launcher calls with what a module would have.
+  banner: { js: `(function (require, bundleUrl, importModule) { "use strict"; ${EAGER_BANNER}` },
+  footer: { js: "})" },
+  define: {
+    TOLLBOOK_VERSION: JSON.stringify(manifest.version),
+    TOLLBOOK_BUILD: JSON.stringify(BUILD_MARK),
+    "import.meta.url": "bundleUrl",
+  },
+  supported: { "dynamic-import": false },
+  // This also inlines constants, which a bundle would otherwise hold in variables.
+  minifySyntax: true,
+  minifyWhitespace: true,
+  // Every start reads all of the source. A profile is easier to follow with the names kept.
+  minifyIdentifiers: !process.env.TOLLBOOK_KEEP_NAMES,
+  lineLimit: 200,
+  plugins: [withoutSubprocesses, withDriver],
+};
+const eagerModules = await withEagerModules(bundleOptions, "packages/cli/src/parsers.ts");
 rmSync(join(root, "dist"), { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...forNode, entryPoints: ["packages/cli/src/launcher.cts"], outfile: manifest.bin.tollbook }),
-  build({
-    ...forNode,
-    entryPoints: ["packages/cli/src/bundle.ts"],
-    outfile: "dist/bundle.js",
-    // One function, which the launcher calls with what a module would have.
-    banner: { js: '(function (require, bundleUrl, importModule) { "use strict";' },
-    footer: { js: "})" },
-    define: {
-      TOLLBOOK_VERSION: JSON.stringify(manifest.version),
-      TOLLBOOK_BUILD: JSON.stringify(BUILD_MARK),
-      "import.meta.url": "bundleUrl",
-    },
-    supported: { "dynamic-import": false },
-    // This also inlines constants, which a bundle would otherwise hold in variables.
-    minifySyntax: true,
-    minifyWhitespace: true,
-    // Every start reads all of the source. A profile is easier to follow with the names kept.
-    minifyIdentifiers: !process.env.TOLLBOOK_KEEP_NAMES,
-    lineLimit: 200,
-    plugins: [withoutSubprocesses, withDriver],
-  }),
+  build({ ...bundleOptions, plugins: [...bundleOptions.plugins, eagerModules] }),
   build({
     ...shared,
     entryPoints: ["packages/cli/page/page.ts", "packages/cli/page/page.css"],

@@ -10,11 +10,13 @@ export type Line = Picked<typeof FIELDS>;
 export const kindOf = ({ type, payload }: Line): unknown => (type === "event_msg" ? payload?.type : type);
 
 const OPENING = '{"timestamp":"';
+/** Spelt out, it is matched in a third of the time that any text takes. */
+const USUAL_TIME = String.raw`\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d\d\dZ`;
 const EVENT = String.raw`event_msg","payload":\{"type":"`;
 const ITEM = String.raw`response_item","payload":\{"type":"`;
 const IDS = '(?:"(?:id|call_id|status)":"[^"]*",)*';
 
-const EVENTS = String.raw`item_completed"(?![^{]*\{"type":"(?:SubAgent|McpToolCall))|(?:agent_message|agent_reasoning|user_message|exec_command_\w+|patch_apply_\w+)"`;
+const EVENTS = String.raw`item_completed"(?:[^{]*\{"type":"(?!SubAgent|McpToolCall)|(?![^{]*\{"type":"(?:SubAgent|McpToolCall)))|(?:agent_message|agent_reasoning|user_message|exec_command_\w+|patch_apply_\w+)"`;
 /** A prompt matters only if it is a skill's. */
 const PROMPT = String.raw`message",${IDS}"role":"(?:user|developer|system)"(?![^[]*\[\{"type":"input_text","text":"<skill>)`;
 
@@ -26,7 +28,7 @@ const REPLY = `(reasoning)"|message",${IDS}"role":"assistant"`;
 function outputIn(match: RegExpExecArray, line: string): Line | null {
   const name = match[2];
   // The order of keys varies between versions.
-  if (name !== undefined && line.includes('space":', match.index + match[0].length)) return null;
+  if (name !== undefined && line.includes('pace":', match.index + match[0].length)) return null;
   const type = match[1] ?? match[4] ?? "message";
   return {
     timestamp: match.input.slice(OPENING.length, line.indexOf('"', OPENING.length)),
@@ -36,7 +38,7 @@ function outputIn(match: RegExpExecArray, line: string): Line | null {
 }
 
 export const SKIP: SkipRule = {
-  lead: /\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"/y,
+  lead: new RegExp(String.raw`\{"timestamp":"(?:${USUAL_TIME}|[^"]*)",(?:"ordinal":\d+,)?"type":"`, "y"),
   head: new RegExp(`${ITEM}(?:[^"]*"(?<=_output")|${PROMPT})|${EVENT}(?:${EVENTS})|compacted"|world_state"`, "y"),
   // The marker is the end of a line's own timestamp.
   unlessHolding: ['Z","'],

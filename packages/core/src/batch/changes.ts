@@ -21,8 +21,8 @@ const NO_VALUES: readonly unknown[] = FIELD_NAMES.map(() => undefined);
 
 /** The names that the last object of a kind had, in its order, and their places. A reader's objects are much alike. */
 class Layout {
-  readonly names: string[] = [];
-  readonly places: number[] = [];
+  readonly names: string[] = [""];
+  readonly places: number[] = [UNKNOWN];
   readonly hasProject: boolean;
   readonly hasLabels: boolean;
 

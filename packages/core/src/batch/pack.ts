@@ -9,6 +9,8 @@ import { changed, SteadyFields } from "./changes.js";
 const JOINS_FAMILY = FIELD_NAMES.map((name) => specOf(name).joinsFamily === true);
 /** A varint of one byte, so that it can be changed where it stands. */
 const MOST_CHANGES = 127;
+/** Its flags, and the number of its changes. */
+const HEAD_BYTES = 2;
 const SEPARATORS = /[\n\t]/g;
 
 /** Whether the key that was hashed last may hold a separator. */
@@ -21,29 +23,34 @@ let hadControl = false;
 function hash(key: string): number {
   let low = 0x811c9dc5 | 0;
   let high = 0x2f0b4c47;
-  hadControl = false;
+  let hasControl = false;
   for (let index = 0; index < key.length; index++) {
     const code = key.charCodeAt(index);
-    if (code <= NEWLINE) hadControl = true;
+    if (code <= NEWLINE) hasControl = true;
     low = Math.imul(low ^ code, 0x01000193);
     high = Math.imul(high ^ code, 0x5bd1e995);
   }
+  hadControl = hasControl;
   return (high >>> 12) * 2 ** 32 + (low >>> 0);
 }
 
 /** Most batches are smaller than the cost of growing a buffer for them, so buffers are used again. */
 const spareBuffers: PbfWriter[] = [];
 
-/** The observation added last, and all that is needed to amend it. */
+/** The observation added last. Its numbers are written only once no later one can amend it. */
 interface Latest extends Pick<Added, "timeMs" | "isFileTime" | "line"> {
+  /** -1 if there is none yet. */
+  kindAt: number;
   /** Null unless it is usage. */
   id: string | null;
   otherIds: readonly string[];
-  tokens: Tokens;
+  /** Null unless its kind has amounts. */
+  tokens: Tokens | null;
+  webSearches: number;
+  reportedUsd: number | null;
   changes: number;
-  /** Where its numbers start, and where its changes end. */
+  /** Where its numbers start. */
   start: number;
-  changesEnd: number;
 }
 
 const toolsIn = (tools: unknown): number => (tools as string[] | null | undefined)?.length ?? 0;
@@ -53,7 +60,8 @@ const toolsIn = (tools: unknown): number => (tools as string[] | null | undefine
  * its tools. It then takes its place, as merging the two would.
  */
 function completes(given: Given, tokens: Tokens, { id, tokens: earlier }: Latest, last: SteadyFields): boolean {
-  if (given.id !== id || (!last.valueAt(PLACE.placeholder) && (!given.tools || given.placeholder))) return false;
+  if (given.id !== id || earlier === null || (!last.valueAt(PLACE.placeholder) && (!given.tools || given.placeholder)))
+    return false;
   const samePrompt =
     tokens.input === earlier.input &&
     tokens.cacheRead === earlier.cacheRead &&
@@ -84,12 +92,14 @@ export class BatchWriter {
   readonly #places = new Map<unknown, number>();
   readonly #steadyOfKind: (SteadyFields | undefined)[] = KINDS.map(() => undefined);
   readonly #latest: Latest = {
+    kindAt: -1,
     id: null,
     otherIds: FIELDS.otherIds.blank,
-    tokens: NO_TOKENS,
+    tokens: null,
+    webSearches: 0,
+    reportedUsd: null,
     changes: 0,
     start: 0,
-    changesEnd: 0,
     timeMs: Number.NaN,
     isFileTime: false,
     line: 0,
@@ -126,46 +136,26 @@ export class BatchWriter {
     if (kind === "usage" && completes(given, tokens, latest, steady) && latest.changes + changes <= MOST_CHANGES) {
       if (!areSame(otherIds, latest.otherIds)) this.#ids[this.#ids.length - 1] = this.#lineOfIds(id, otherIds);
     } else {
+      if (latest.kindAt >= 0) this.#writeLatest();
       this.#ids.push(this.#lineOfIds(id, otherIds));
       if (kind === "reading" && !given.session) this.#links.push(UNNAMED_TOTAL);
       latest.id = kind === "usage" ? id : null;
       latest.changes = 0;
       latest.start = numbers.pos;
-      latest.changesEnd = numbers.pos + 2;
+      numbers.realloc(HEAD_BYTES);
+      numbers.pos += HEAD_BYTES;
+      latest.kindAt = kindAt;
       latest.timeMs = added.timeMs;
       latest.isFileTime = added.isFileTime;
       latest.line = added.line;
     }
     steady.accept();
     latest.otherIds = otherIds;
-    latest.tokens = tokens;
+    latest.tokens = isSpend ? tokens : null;
+    latest.webSearches = webSearches;
+    latest.reportedUsd = reportedUsd;
     latest.changes += changes;
-    numbers.pos = latest.start;
-    numbers.writeVarint(
-      (kindAt << FLAG.kindShift) | (latest.isFileTime ? FLAG.fileTime : 0) | (reportedUsd === null ? 0 : FLAG.reported),
-    );
-    numbers.writeVarint(latest.changes);
-    numbers.pos = latest.changesEnd;
     for (let at = 0; at < changes; at++) this.#writeChange(changed.places[at] as number, changed.values[at]);
-    latest.changesEnd = numbers.pos;
-    numbers.writeVarint(Math.max(0, latest.line));
-    // In two parts, since small integers are the fastest to write and read.
-    const day = Math.floor(latest.timeMs / DAY_MS) | 0;
-    numbers.writeVarint(day);
-    numbers.writeVarint((latest.timeMs - day * DAY_MS) | 0);
-    if (isSpend) {
-      numbers.writeVarint(tokens.input);
-      numbers.writeVarint(tokens.cacheRead);
-      numbers.writeVarint(tokens.cacheWrite);
-      numbers.writeVarint(tokens.output);
-      numbers.writeVarint(tokens.cacheWriteLong);
-      numbers.writeVarint(tokens.reasoning);
-      numbers.writeVarint(webSearches);
-      if (reportedUsd !== null) numbers.writeDouble(reportedUsd);
-    }
-    this.#firstMs = Math.min(this.#firstMs, latest.timeMs);
-    this.#lastMs = Math.max(this.#lastMs, latest.timeMs);
-    this.#measured ||= totalTokens(tokens) > 0;
   }
 
   /** Undefined if nothing was added. The writer cannot be used again. */
@@ -185,12 +175,15 @@ export class BatchWriter {
   #pack(): Batch | undefined {
     if (this.#ids.length === 0) return undefined;
     const numbers = this.#numbers;
+    const changesEnd = numbers.pos;
+    this.#writeLatest();
     const text = `[${this.#values.join(",")}]\n${this.#ids.join("\n")}`;
     const textBytes = Buffer.byteLength(text);
     const body = Buffer.allocUnsafeSlow(4 + textBytes + numbers.pos);
     body.writeUInt32LE(textBytes);
     body.write(text, 4);
     body.set(numbers.buf.subarray(0, numbers.pos), 4 + textBytes);
+    numbers.pos = changesEnd;
 
     const { harness, format, revision, needsParser } = this.#origin;
     return {
@@ -206,6 +199,32 @@ export class BatchWriter {
       links: new Float64Array(this.#links),
       body,
     };
+  }
+
+  /** All but its changes, which are written already. */
+  #writeLatest(): void {
+    const numbers = this.#numbers;
+    const { kindAt, isFileTime, changes, start, line, timeMs, tokens, webSearches, reportedUsd } = this.#latest;
+    numbers.buf[start] =
+      (kindAt << FLAG.kindShift) | (isFileTime ? FLAG.fileTime : 0) | (reportedUsd === null ? 0 : FLAG.reported);
+    numbers.buf[start + 1] = changes;
+    numbers.writeVarint(Math.max(0, line));
+    // In two parts, since small integers are the fastest to write and read.
+    const day = Math.floor(timeMs / DAY_MS) | 0;
+    numbers.writeVarint(day);
+    numbers.writeVarint((timeMs - day * DAY_MS) | 0);
+    this.#firstMs = Math.min(this.#firstMs, timeMs);
+    this.#lastMs = Math.max(this.#lastMs, timeMs);
+    if (tokens === null) return;
+    numbers.writeVarint(tokens.input);
+    numbers.writeVarint(tokens.cacheRead);
+    numbers.writeVarint(tokens.cacheWrite);
+    numbers.writeVarint(tokens.output);
+    numbers.writeVarint(tokens.cacheWriteLong);
+    numbers.writeVarint(tokens.reasoning);
+    numbers.writeVarint(webSearches);
+    if (reportedUsd !== null) numbers.writeDouble(reportedUsd);
+    this.#measured ||= totalTokens(tokens) > 0;
   }
 
   #lineOfIds(id: string, otherIds: readonly string[]): string {

@@ -55,7 +55,8 @@ const NAMES: ValueType<readonly string[]> = {
   check(given) {
     if (!Array.isArray(given)) return NO_NAMES;
     // The very list, so that one which is given again is packed once.
-    return given.every(isName) ? given : given.filter(isName);
+    for (let at = 0; at < given.length; at++) if (!isName(given[at])) return given.filter(isName);
+    return given;
   },
   merge: (kept, other) => (other.length > kept.length ? other : kept),
 };

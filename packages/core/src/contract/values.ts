@@ -40,8 +40,8 @@ export function text(value: unknown): string | null {
   return value;
 }
 
-const USUAL_TIME = /^\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
-let [lastDay, lastDayMs] = ["", 0];
+const USUAL_TIME = /^\d\d\d\d-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d\d\dZ$/;
+let [lastDay, lastDayMs] = [-1, 0];
 
 const twoDigits = (typed: string, at: number): number =>
   (typed.charCodeAt(at) - 48) * 10 + typed.charCodeAt(at + 1) - 48;
@@ -49,8 +49,9 @@ const twoDigits = (typed: string, at: number): number =>
 /** `Date.parse` takes 3% of a first read, so a time of the usual form needs it only for its day. */
 function parseTime(typed: string): number {
   if (!USUAL_TIME.test(typed)) return Date.parse(ZONELESS_TIME.test(typed) ? `${typed}Z` : typed);
-  const day = typed.slice(0, 10);
-  if (day !== lastDay) [lastDay, lastDayMs] = [day, Date.parse(day)];
+  const day =
+    ((twoDigits(typed, 0) * 100 + twoDigits(typed, 2)) * 100 + twoDigits(typed, 5)) * 100 + twoDigits(typed, 8);
+  if (day !== lastDay) [lastDay, lastDayMs] = [day, Date.parse(typed.slice(0, 10))];
   const seconds = (twoDigits(typed, 11) * 60 + twoDigits(typed, 14)) * 60 + twoDigits(typed, 17);
   return lastDayMs + seconds * 1000 + twoDigits(typed, 20) * 10 + typed.charCodeAt(22) - 48;
 }

@@ -23,7 +23,7 @@ export function partOf(bytes: Uint8Array, start: number, end: number): Uint8Arra
 
 const SMALLEST_BYTES = 16 * KIB;
 /** A buffer above this size is not kept for its next use. */
-export const LARGEST_KEPT_BYTES = 8 * MIB;
+const LARGEST_KEPT_BYTES = 8 * MIB;
 const NO_BYTES = asBytes(Buffer.alloc(0));
 
 /** Fresh memory costs more than filling it does, so the largest buffer in use goes from one holder to the next. */

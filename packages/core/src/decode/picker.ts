@@ -8,15 +8,21 @@ import { isObject } from "../contract/values.js";
 import { parseByteText } from "./byte-text.js";
 import { asBytes } from "./bytes.js";
 import * as Byte from "./characters.js";
-import { isPlain, keyEnd, spaceEnd, stringEnd, valueEnd } from "./grammar.js";
-import { RecentLines } from "./recent-lines.js";
-import { CLOSER, Member, Shape, UNWANTED } from "./shape.js";
+import { keyEnd, plainStringEnd, spaceEnd, valueEnd } from "./grammar.js";
+import { recent } from "./recent-lines.js";
+import { CLOSER, type Member, Shape, UNWANTED } from "./shape.js";
 
 const LONGEST_KEY = 1024;
+const MOST_FOLLOWERS = 6;
 /** More digits than this may not add up exactly. */
 const MOST_DIGITS = 15;
+/** Strings up to this length are mostly names of types and tools, which come again and again. */
+const LONGEST_NAME = 20;
 
-const recent = new RecentLines();
+const { bytes: recentBytes, view } = recent;
+const names: string[] = new Array(256).fill("");
+/** The place after the value that was read last. */
+const read = { end: 0 };
 
 /** Whether a member's key stands at `at`. If so, the last comparison shows whether its last value does too. */
 function standsAt(at: number, member: Member): boolean {
@@ -25,87 +31,110 @@ function standsAt(at: number, member: Member): boolean {
   return at + member.keyLength <= recent.matchEnd;
 }
 
-/** The member at `at`, where the one that last followed `previous` is not. Null if the JSON is not valid, or is too odd. */
-function unexpectedMember(view: DataView, at: number, shape: Shape, previous: Member): Member | null {
-  let member: Member | null = previous.other;
-  if (!standsAt(at, member)) {
-    const opens = previous === shape.opening;
-    const markAt = spaceEnd(view, opens ? at + 1 : at);
-    const mark = view.getUint8(markAt);
-    let end = markAt + 1;
-    if (mark !== Byte.CLOSE_BRACE) end = opens ? keyEnd(view, markAt) : mark === Byte.COMMA ? keyEnd(view, end) : -1;
-    if (end < 0 || end - at > LONGEST_KEY) return null;
-    member = shape.memberFor(recent.bytes.latin1Slice(at, end));
-    if (member === null) return null;
-    member.lap = recent.lap;
-    recent.matchEnd = 0;
-  }
-  if (member !== previous.next) previous.other = previous.next;
-  previous.next = member;
+/** Null if the JSON is not valid, or is too odd. */
+function newFollower(at: number, shape: Shape, previous: Member): Member | null {
+  const opens = previous === shape.opening;
+  const markAt = spaceEnd(opens ? at + 1 : at);
+  const mark = view.getUint8(markAt);
+  let end = markAt + 1;
+  if (mark !== Byte.CLOSE_BRACE) end = opens ? keyEnd(markAt) : mark === Byte.COMMA ? keyEnd(end) : -1;
+  const member = end < 0 || end - at > LONGEST_KEY ? null : shape.memberFor(recentBytes.latin1Slice(at, end));
+  if (member !== null && previous.followers.length < MOST_FOLLOWERS) previous.followers.push(member);
   return member;
 }
 
-/* Each of these leaves its value in `holder`, and gives the place after it, or -1 if it gives up. */
+/** The member at `at`, where the one that last followed `previous` is not, or has not been in this lap. */
+function unexpectedMember(at: number, shape: Shape, previous: Member): Member | null {
+  const { followers } = previous;
+  let tried = 0;
+  while (tried < followers.length && !recent.has((followers[tried] as Member).key, at)) tried++;
+  const member = tried < followers.length ? (followers[tried] as Member) : newFollower(at, shape, previous);
+  if (member === null) return null;
+  previous.next = member;
+  if (member.lap === recent.lap) recent.compare(at, member.at);
+  else {
+    member.lap = recent.lap;
+    member.valuePlace = recent.values.push(null) - 1;
+    recent.matchEnd = 0;
+  }
+  return member;
+}
 
-function readObject(view: DataView, start: number, shape: Shape, holder: Member): number {
+/* Each of these gives a value and sets `read.end`, or gives up with undefined. */
+
+function readObject(start: number, shape: Shape): object | undefined {
   const values = shape.blank();
+  const lastValues = recent.values;
   let at = start;
   for (let previous = shape.opening; ; ) {
-    const member = standsAt(at, previous.next) ? previous.next : unexpectedMember(view, at, shape, previous);
-    if (member === null) return -1;
+    const member = standsAt(at, previous.next) ? previous.next : unexpectedMember(at, shape, previous);
+    if (member === null) return undefined;
     const { slot } = member;
     member.at = at;
     if (slot === CLOSER) {
-      holder.value = shape.build(values);
-      return at + member.keyLength;
+      read.end = at + member.keyLength;
+      return shape.build(values);
     }
     // The byte after the value must match too, since a number could go on.
     if (at + member.length >= recent.matchEnd) {
       let valueAt = at + member.keyLength;
-      if (view.getUint8(valueAt) <= Byte.SPACE) valueAt = spaceEnd(view, valueAt);
-      const end = slot === UNWANTED ? valueEnd(view, valueAt, 0) : readValue(view, valueAt, member.shape, member);
+      if (view.getUint8(valueAt) <= Byte.SPACE) valueAt = spaceEnd(valueAt);
+      let end: number;
+      if (slot === UNWANTED) end = valueEnd(valueAt, 0);
+      else {
+        const value = readValue(valueAt, member.shape);
+        lastValues[member.valuePlace] = value;
+        end = value === undefined ? -1 : read.end;
+      }
       if (end < 0) {
         member.lap = -1;
-        return -1;
+        return undefined;
       }
       member.length = end - at;
     }
     at += member.length;
-    if (slot !== UNWANTED) values[slot] = member.value;
+    if (slot !== UNWANTED) values[slot] = lastValues[member.valuePlace];
     previous = member;
   }
 }
 
-function readItems(view: DataView, start: number, shape: Shape, holder: Member): number {
-  const items: unknown[] = [];
-  let at = spaceEnd(view, start + 1);
+function readItems(start: number, shape: Shape): unknown[] | undefined {
+  let items: unknown[] | undefined;
+  let at = spaceEnd(start + 1);
   if (view.getUint8(at) !== Byte.CLOSE_BRACKET) {
     for (;;) {
-      at =
-        view.getUint8(at) === Byte.OPEN_BRACE ? readObject(view, at, shape, holder) : readValue(view, at, null, holder);
-      if (at < 0) return -1;
-      items.push(holder.value);
-      at = spaceEnd(view, at);
+      const item = view.getUint8(at) === Byte.OPEN_BRACE ? readObject(at, shape) : readValue(at, null);
+      if (item === undefined) return undefined;
+      // Most lists have one item, and an empty one would grow to 17.
+      if (items) items.push(item);
+      else items = [item];
+      at = spaceEnd(read.end);
       if (view.getUint8(at) !== Byte.COMMA) break;
-      at = spaceEnd(view, at + 1);
+      at = spaceEnd(at + 1);
     }
   }
-  holder.value = items;
-  return view.getUint8(at) === Byte.CLOSE_BRACKET ? at + 1 : -1;
+  read.end = at + 1;
+  return view.getUint8(at) === Byte.CLOSE_BRACKET ? (items ?? []) : undefined;
 }
 
-function readValue(view: DataView, start: number, shape: Shape | null, holder: Member): number {
+/** Making a string costs more than finding it among those made before. */
+function nameAt(start: number, end: number): string {
+  const place = Math.imul(view.getInt32(start, true) + (end - start), 0x9e3779b1) >>> 24;
+  const known = names[place] as string;
+  if (known.length === end - start && recent.has(known, start)) return known;
+  const name = recentBytes.latin1Slice(start, end);
+  names[place] = name;
+  return name;
+}
+
+function readValue(start: number, shape: Shape | null): unknown {
   const first = view.getUint8(start);
   if (first === Byte.QUOTE) {
-    const end = stringEnd(view, start);
-    if (end < 0) return -1;
-    const { bytes } = recent;
-    holder.value = isPlain(view, start + 1, end - 1)
-      ? bytes.latin1Slice(start + 1, end - 1)
-      : JSON.parse(bytes.utf8Slice(start, end));
-    return end;
-  }
-  if (first <= Byte.NINE) {
+    const end = plainStringEnd(start);
+    read.end = end;
+    if (end > 0)
+      return end - start - 2 > LONGEST_NAME ? recentBytes.latin1Slice(start + 1, end - 1) : nameAt(start + 1, end - 1);
+  } else if (first <= Byte.NINE) {
     let at = start;
     let byte = first;
     // As a double from the start, or V8 discards its optimised code at the first large number.
@@ -114,27 +143,27 @@ function readValue(view: DataView, start: number, shape: Shape | null, holder: M
       number = number * 10 + (byte - Byte.ZERO);
     const digits = at - start;
     const goesOn = byte === Byte.DOT || (byte | Byte.LOWER_CASE) === Byte.LETTER_E;
-    holder.value = number;
-    if (!goesOn && digits > 0 && digits <= (first === Byte.ZERO ? 1 : MOST_DIGITS)) return at;
+    read.end = at;
+    if (!goesOn && digits > 0 && digits <= (first === Byte.ZERO ? 1 : MOST_DIGITS)) return number;
   } else if (shape !== null && first === (shape.ofItems ? Byte.OPEN_BRACKET : Byte.OPEN_BRACE)) {
-    return shape.ofItems ? readItems(view, start, shape, holder) : readObject(view, start, shape, holder);
+    return shape.ofItems ? readItems(start, shape) : readObject(start, shape);
   }
-  return readWhole(view, start, holder);
+  return readWhole(start);
 }
 
-function readWhole(view: DataView, start: number, holder: Member): number {
-  const end = valueEnd(view, start, 0);
-  if (end < 0) return -1;
+function readWhole(start: number): unknown {
+  const end = valueEnd(start, 0);
+  if (end < 0) return undefined;
+  read.end = end;
   const first = view.getUint8(start);
-  const isWord = first > Byte.OPEN_BRACKET && first < Byte.OPEN_BRACE;
-  if (isWord) holder.value = first === Byte.LETTER_N ? null : first === Byte.LETTER_T;
-  else if (first <= Byte.NINE) holder.value = Number(recent.bytes.latin1Slice(start, end));
-  else holder.value = JSON.parse(recent.bytes.utf8Slice(start, end));
-  return end;
+  if (first > Byte.OPEN_BRACKET && first < Byte.OPEN_BRACE)
+    return first === Byte.LETTER_N ? null : first === Byte.LETTER_T;
+  return first !== Byte.QUOTE && first <= Byte.NINE
+    ? Number(recentBytes.latin1Slice(start, end))
+    : JSON.parse(recentBytes.utf8Slice(start, end));
 }
 
 const shapes = new WeakMap<Fields, Shape>();
-const result = new Member(0, UNWANTED, null);
 
 /** It outlives a file, so that each thread learns a format's keys once. */
 export function shapeOf(fields: Fields): Shape {
@@ -146,8 +175,8 @@ export function shapeOf(fields: Fields): Shape {
 export function pick(shape: Shape, bytes: Uint8Array, start: number, end: number): object | undefined {
   if (start === end || bytes[start] !== Byte.OPEN_BRACE) return undefined;
   const at = recent.append(bytes, start, end);
-  const objectEnd = readObject(recent.view, at, shape, result);
-  return objectEnd > 0 && spaceEnd(recent.view, objectEnd) === recent.end ? (result.value as object) : undefined;
+  const value = at < 0 ? undefined : readObject(at, shape);
+  return value !== undefined && spaceEnd(read.end) === recent.end ? value : undefined;
 }
 
 /** The same with every field. It is the quicker of the two until V8 has optimised the other. */

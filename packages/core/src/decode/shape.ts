@@ -16,33 +16,35 @@ export class Member {
   at = 0;
   /** Of the key and the value together. */
   length = 0;
-  value: unknown = null;
-  /** The members that followed this one, the latest first. */
+  /** The place of its last value among the lap's values. */
+  valuePlace = 0;
+  readonly keyLength: number;
+  /** The member that followed this one last, and the first few that ever have. */
   next: Member;
-  other: Member;
+  readonly followers: Member[] = [];
 
   constructor(
-    /** The key takes in all from the value before it to the colon. */
-    readonly keyLength: number,
+    /** Byte text. The key takes in all from the value before it to the colon. */
+    readonly key: string,
     readonly slot: number,
     /** Null if the value is wanted whole, or not at all. */
     readonly shape: Shape | null,
     nobody?: Member,
   ) {
+    this.keyLength = key.length;
     this.next = nobody ?? this;
-    this.other = nobody ?? this;
   }
 }
 
 /** Follows a member that nothing has followed yet. It never matches a recent line. */
-const NOBODY = new Member(0, UNWANTED, null);
+const NOBODY = new Member("", UNWANTED, null);
 
 /** The fields wanted of the objects in one place, and the members that have been met there. */
 export class Shape {
   /** Whether the objects are the items of an array. */
   readonly ofItems: boolean;
   /** Stands before the first member. */
-  readonly opening = new Member(0, UNWANTED, null, NOBODY);
+  readonly opening = new Member("", UNWANTED, null, NOBODY);
   readonly blank: () => unknown[];
   readonly build: Builder<object>;
   readonly #fields: Fields;
@@ -66,11 +68,11 @@ export class Shape {
   }
 
   #newMember(written: string): Member {
-    if (written.endsWith("}")) return new Member(written.length, CLOSER, null, NOBODY);
+    if (written.endsWith("}")) return new Member(written, CLOSER, null, NOBODY);
     const key = JSON.parse(decodeByteText(written.slice(written.indexOf('"'), -1)));
     const slot = this.#keys.indexOf(key);
     const field = slot === UNWANTED ? true : (this.#fields[key] as Field);
     if (field !== true) this.#inner[slot] ??= new Shape(field);
-    return new Member(written.length, slot, field === true ? null : (this.#inner[slot] as Shape), NOBODY);
+    return new Member(written, slot, field === true ? null : (this.#inner[slot] as Shape), NOBODY);
   }
 }

@@ -48,8 +48,9 @@ export class JsonFeed {
 
   /** False once nothing more can be learnt from the log. */
   write(chunk: Uint8Array): boolean {
+    const isWhole = this.#start === 0 && chunk.length <= CHUNK_BYTES;
     for (let start = this.#start; start < chunk.length; start += CHUNK_BYTES)
-      this.#scanner.write(asBytes(chunk.subarray(start, start + CHUNK_BYTES)));
+      this.#scanner.write(asBytes(isWhole ? chunk : chunk.subarray(start, start + CHUNK_BYTES)));
     this.#start = 0;
     return this.#goesOn();
   }

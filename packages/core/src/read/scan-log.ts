@@ -1,11 +1,21 @@
 import { createReadStream } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { StoreFormat } from "../contract/format.js";
 import type { Parser } from "../contract/parser.js";
 import { OPEN_BRACE, QUOTE } from "../decode/characters.js";
-import { decodeJson, headText, isBinary, isUtf16, textOf } from "../decode/text.js";
+import { decodeJson, headText, isBinary, isUtf16, JsonFeed, textOf } from "../decode/text.js";
 import { TollbookError } from "../errors.js";
-import { type Chunks, contentChunks, fileChunks, Peeked, readHead } from "../unwrap/chunks.js";
+import {
+  type Chunks,
+  contentChunks,
+  fileChunks,
+  isTurnDue,
+  OpenFile,
+  Peeked,
+  readHead,
+  sampleOf,
+} from "../unwrap/chunks.js";
 import { compressionOf, decompressed } from "../unwrap/decompress.js";
 import { bytesPathOf } from "../unwrap/member.js";
 import { archiveKindOf, unsupportedKindOf } from "../unwrap/signatures.js";
@@ -103,6 +113,28 @@ export const isAppendable = (path: string, parsers: readonly Parser[]): boolean 
 export const needsNoUnwrapping = (sample: Buffer, { input, parsers }: ScanBuilder): boolean =>
   !isUtf16(sample) && !unsupportedKindOf(sample) && mayBeJson(sample, input.path, parsers);
 
+/** Nearly every log is such a file, and the steps of `readLog` cost more than a small one does. False, and nothing is done, for any other. */
+async function readIfPlainJson(path: string, scan: ScanBuilder): Promise<boolean> {
+  let file: OpenFile | undefined;
+  try {
+    file = new OpenFile(path, scan.input.part);
+    const head = file.read();
+    if (head[0] !== OPEN_BRACE || !needsNoUnwrapping(sampleOf(head), scan)) return false;
+    const feed = new JsonFeed(head, scan, false);
+    try {
+      for (let chunk = head; chunk.length > 0 && feed.write(chunk); chunk = file.read())
+        if (isTurnDue()) await setImmediate();
+    } finally {
+      feed.end();
+    }
+  } catch (error) {
+    scan.fail(error);
+  } finally {
+    file?.close();
+  }
+  return true;
+}
+
 /** The content of stdin, a pipe or a log that a caller has in hand. */
 export const streamOf = ({ content, path }: LogInput): Chunks => contentChunks(content ?? createReadStream(path));
 
@@ -111,7 +143,8 @@ export async function scanFile(input: LogInput, parsers: readonly Parser[]): Pro
   const { onDisk, member, fault } = input;
   const path = bytesPathOf(input);
   if (!onDisk) await readLog(streamOf(input), scan);
-  else if (member || !fault) await readLog(fileChunks(path, input.part), scan, { storePath: path });
+  else if ((member || !fault) && !(await readIfPlainJson(path, scan)))
+    await readLog(fileChunks(path, input.part), scan, { storePath: path });
   if (fault?.code === "unread-file") scan.unread(fault.message);
   else if (fault) scan.fail(new TollbookError(fault.code, fault.message));
   return input.part ? { ...scan.scan(), lines: scan.line } : scan.scan();

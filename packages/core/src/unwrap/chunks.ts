@@ -24,35 +24,62 @@ const NO_BYTES = Buffer.alloc(0);
 const spareBuffers: Buffer[] = [];
 let reads = 0;
 
-/** A regular file or a part of one, through a buffer that is used again for the next one. */
+/** A regular file or a part of one, through a buffer that is used again for the next file. */
 export class FileChunks implements Chunks {
   constructor(
     readonly path: string,
     readonly part: Range | undefined,
   ) {}
 
-  [Symbol.asyncIterator](): AsyncIterator<Uint8Array> {
-    return chunksOfFile(this.path, this.part);
+  async *[Symbol.asyncIterator](): AsyncIterator<Uint8Array> {
+    const file = new OpenFile(this.path, this.part);
+    try {
+      for (let chunk = file.read(); chunk.length > 0; chunk = file.read()) {
+        yield chunk;
+        if (isTurnDue()) await setImmediate();
+      }
+    } finally {
+      file.close();
+    }
   }
 }
 
 export const fileChunks = (path: string, part?: Range): Chunks => new FileChunks(path, part);
 
-async function* chunksOfFile(path: string, part: Range | undefined): AsyncGenerator<Uint8Array> {
-  const end = part?.end ?? Number.POSITIVE_INFINITY;
-  const descriptor = openSync(path, "r");
-  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_OFFSET + CHUNK_BYTES).subarray(CHUNK_OFFSET);
-  try {
-    for (let at = part?.start ?? 0; ; ) {
-      if (++reads % READS_PER_TURN === 0) await setImmediate();
-      const length = readSync(descriptor, buffer, 0, Math.min(CHUNK_BYTES, end - at), part ? at : null);
-      if (length === 0) return;
-      at += length;
-      yield length === CHUNK_BYTES ? buffer : buffer.subarray(0, length);
-    }
-  } finally {
-    closeSync(descriptor);
-    spareBuffers.push(buffer);
+/** Whether the event loop should be given a turn before the next read. */
+export function isTurnDue(): boolean {
+  if (reads < READS_PER_TURN) return false;
+  reads = 0;
+  return true;
+}
+
+/** The same chunks, with no promise for each. */
+export class OpenFile {
+  readonly #descriptor: number;
+  readonly #buffer: Buffer;
+  readonly #part: Range | undefined;
+  #at: number;
+
+  constructor(path: string, part: Range | undefined) {
+    this.#descriptor = openSync(path, "r");
+    this.#buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_OFFSET + CHUNK_BYTES).subarray(CHUNK_OFFSET);
+    this.#part = part;
+    this.#at = part?.start ?? 0;
+  }
+
+  /** Empty at the end. */
+  read(): Buffer {
+    reads++;
+    const part = this.#part;
+    const most = part?.end === undefined ? CHUNK_BYTES : Math.min(CHUNK_BYTES, part.end - this.#at);
+    const length = readSync(this.#descriptor, this.#buffer, 0, most, part ? this.#at : null);
+    this.#at += length;
+    return length === CHUNK_BYTES ? this.#buffer : length === 0 ? NO_BYTES : this.#buffer.subarray(0, length);
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+    spareBuffers.push(this.#buffer);
   }
 }
 

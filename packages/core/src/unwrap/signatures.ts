@@ -38,6 +38,7 @@ export const archiveKindOf = (head: Buffer): "zip" | "tar" | undefined =>
 /** The name of a compression or an archive that is known and is not read. */
 export function unsupportedKindOf(head: Buffer): string | undefined {
   const hex = hexOf(head);
+  if (hex === "") return undefined;
   for (const [name, signature] of UNSUPPORTED) if (signature.test(hex)) return name;
   return undefined;
 }
