@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Corpus, HOMES } from "./homes.js";
 import { type Command, ROOT } from "./processes.js";
@@ -62,10 +63,16 @@ function largeLog({ root }: Corpus): string {
   );
 }
 
-/** A blank line has the log read again, and changes no total. */
+/** Adds a response with a new id and no tokens, which changes no total. */
 function growing(corpus: Corpus): () => void {
   const path = largeLog(corpus);
-  return () => appendFileSync(path, "\n");
+  const lines = readFileSync(path, "utf8").split("\n");
+  const last = JSON.parse(lines.findLast((line) => line.includes('"type":"assistant"')) as string);
+  const usage = { input_tokens: 0, output_tokens: 0 };
+  return () => {
+    const message = { ...last.message, id: `msg_${randomUUID()}`, content: [], usage };
+    appendFileSync(path, `${JSON.stringify({ ...last, message, requestId: `req_${randomUUID()}` })}\n`);
+  };
 }
 
 const grown = (home: Trial["home"], size: string): Trial => ({

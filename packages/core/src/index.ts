@@ -27,6 +27,7 @@ export { type FileState, isTorn, stateOf } from "./history/file-state.js";
 export { fingerprintOf } from "./history/fingerprint.js";
 export { History, isAsFound } from "./history/history.js";
 export { type Narrowed, onlySelected, withoutSelected } from "./history/narrow.js";
+export { withResumable } from "./history/resumable.js";
 export { filledThroughout, sameFile } from "./history/settings.js";
 export { isGone } from "./history/withdrawn.js";
 export { type AgentMessage, Meter, type MeterEvents } from "./live/meter.js";

@@ -34,6 +34,7 @@ interface Rest extends StoredSettings {
   ingested?: StoredSettings;
   problems?: Problem[];
   attributes?: Scan["attributes"];
+  resumePoint?: Scan["resumePoint"];
   claims?: ClaimFacts["claims"];
 }
 
@@ -101,6 +102,7 @@ export class FileRows {
       ...(ingested && { ingested: storedSettings(ingested) }),
       ...(scan.problems.length > 0 && { problems: scan.problems }),
       ...(scan.attributes && { attributes: scan.attributes }),
+      ...(scan.resumePoint && { resumePoint: scan.resumePoint }),
       ...(claims.length > 0 && { claims }),
     };
     const { row, stamp, modifiedMs, fingerprint } = state;
@@ -125,8 +127,13 @@ export class FileRows {
         fingerprint: head[6],
         revisions: kind.revisions,
         scan:
-          rest?.problems || rest?.attributes
-            ? { ...kind.scan, problems: rest.problems ?? NONE, attributes: rest.attributes }
+          rest?.problems || rest?.attributes || rest?.resumePoint
+            ? {
+                ...kind.scan,
+                problems: rest.problems ?? NONE,
+                attributes: rest.attributes,
+                resumePoint: rest.resumePoint,
+              }
             : kind.scan,
         former: kind.former,
         unasked: kind.unasked,

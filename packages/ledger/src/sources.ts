@@ -26,6 +26,7 @@ import {
   scanFiles,
   stateOf,
   withoutFlags,
+  withResumable,
 } from "@tollbook/core";
 import { basisOf } from "./basis.js";
 import { LedgerFamilies } from "./family-index.js";
@@ -99,15 +100,17 @@ export class Sources implements Backing {
     if (!this.#main && this.#searchPlan?.isWhole === false) await this.#searchWhole();
     const { parsers, followsStreams, scan = (files) => scanFiles(files, [...parsers, ledgerGuard]) } = this.#options;
     const snapshot = this.#snapshot();
-    const changed = this.#plan(snapshot, this.#logFiles).changed.filter((found) => !this.#unsaved.has(found));
+    const { history, changed: planned } = this.#plan(snapshot, this.#logFiles);
+    const changed = planned.filter((found) => !this.#unsaved.has(found));
     this.#refusesNotes = await noteCheckFor(this.#harnessesToCheck(snapshot), parsers);
-    this.#main?.ledger.release();
     // What is kept must be judged as a finished log would be.
-    const growing = followsStreams && !this.#keeps;
-    const scans =
-      changed.length === 0
-        ? []
-        : await scan(growing ? changed.map((found) => ({ ...found, growing })) : changed, this.hasLedger);
+    const inputs = this.#keeps
+      ? withResumable(changed, { history, load: snapshot.load, parsers })
+      : followsStreams
+        ? changed.map((found) => ({ ...found, growing: true }))
+        : changed;
+    this.#main?.ledger.release();
+    const scans = inputs.length === 0 ? [] : await scan(inputs, this.hasLedger);
     for (const [at, found] of changed.entries())
       this.#unsaved.set(found, stateOf(found, scans[at] as Scan, parsers, this.hasLedger));
     this.#need([], this.unsaved);

@@ -78,6 +78,12 @@ export class Responses {
     );
   }
 
+  /** Whether a message starts a response that will be observed, and every earlier one has ended. */
+  areEndedBy({ id, model, usage }: Message, agent: string | null): boolean {
+    const isNew = typeof id === "string" && id !== "" && id !== this.#lastId;
+    return isNew && isPresent(usage) && model !== SYNTHETIC_MODEL && this.#calls.areOnlyOf(agent);
+  }
+
   observe(message: Message, envelope: Envelope): void {
     const { usage } = message;
     const model = text(message.model);

@@ -22,10 +22,18 @@ export function callsTools(content: Content): boolean {
 export class ToolCalls {
   readonly #latest = new Map<string | null, Response>();
 
+  /** Whether the only response that could go on with more tools is this agent's. */
+  areOnlyOf(agent: string | null): boolean {
+    return this.#latest.size === Number(this.#latest.has(agent));
+  }
+
   /** The names so far, or null if there are none. */
   add(agent: string | null, id: string, content: Content): readonly string[] | null {
     let response = this.#latest.get(agent);
-    if (response?.id !== id) response = undefined;
+    if (response !== undefined && response.id !== id) {
+      this.#latest.delete(agent);
+      response = undefined;
+    }
     for (const block of items(content)) {
       const name = block?.type === "tool_use" ? text(block.name) : null;
       if (name === null || response?.callIds.includes(block?.id)) continue;

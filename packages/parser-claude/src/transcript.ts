@@ -59,6 +59,9 @@ const SKIP: SkipRule = {
   unlessEnding: ['ModelCost":false}', 'ModelCost":true}'],
 };
 
+const agentOf = ({ isSidechain }: Line, agentId: unknown): string | null =>
+  text(agentId) ?? (isSidechain === true ? SIDECHAIN : null);
+
 class TranscriptReader implements JsonReader<typeof FIELDS> {
   readonly skip = SKIP;
   readonly #sink: Sink;
@@ -92,6 +95,10 @@ class TranscriptReader implements JsonReader<typeof FIELDS> {
     }
   }
 
+  startsAfreshWith(line: Line): boolean {
+    return line.type === "assistant" && this.#responses.areEndedBy(line.message ?? {}, agentOf(line, line.agentId));
+  }
+
   pause(): void {
     this.#quota.observe(this.#sink);
   }
@@ -108,7 +115,7 @@ class TranscriptReader implements JsonReader<typeof FIELDS> {
     this.#responses.observe(message, {
       session,
       copiedFrom: origin === session ? null : origin,
-      agent: text(agentId) ?? (line.isSidechain === true ? SIDECHAIN : null),
+      agent: agentOf(line, agentId),
       agentType: text(line.attributionAgent) ?? (isPresent(line.agentId) ? this.#describedType() : null),
       effort: text(line.effort),
       skill: text(line.attributionSkill),

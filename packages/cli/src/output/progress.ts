@@ -8,7 +8,7 @@ const CLEAR_LINE = "\r\x1b[K";
 export class Progress {
   readonly #files: number;
   readonly #totalWeight: number;
-  readonly #timer: NodeJS.Timeout | undefined;
+  readonly #timer: NodeJS.Timeout;
   #doneFiles = 0;
   #doneWeight = 0;
   #drawn = false;
@@ -16,8 +16,7 @@ export class Progress {
   constructor(files: number, totalWeight: number) {
     this.#files = files;
     this.#totalWeight = totalWeight;
-    if (stderr.isTerminal && process.env.TERM !== "dumb")
-      this.#timer = setInterval(() => this.#draw(), REDRAW_MS).unref();
+    this.#timer = setInterval(() => this.#draw(), REDRAW_MS).unref();
   }
 
   advance(weight: number): void {
@@ -31,7 +30,8 @@ export class Progress {
   }
 
   #draw(): void {
-    if (performance.now() < QUIET_MS) return;
+    // In this order, since asking after a terminal loads a module that a short run can do without.
+    if (performance.now() < QUIET_MS || !stderr.isTerminal || process.env.TERM === "dumb") return;
     this.#drawn = true;
     stderr.write(
       `${CLEAR_LINE}Reading logs: ${Math.floor((100 * this.#doneWeight) / (this.#totalWeight || 1))}% (${this.#doneFiles} of ${this.#files} files)`,

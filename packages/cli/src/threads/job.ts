@@ -8,8 +8,8 @@ export interface Job {
   modifiedMs: Float64Array;
   /** 1 for a file in a harness's own folder. */
   inUsualPlace: Uint8Array;
-  /** By index, for the few that are parts of a file or come of archives. */
-  unusual: Map<number, Pick<FoundFile, "member" | "fault" | "part">>;
+  /** By index, for the few that are parts of a file, come of archives or are likely to grow. */
+  unusual: Map<number, Pick<FoundFile, "member" | "fault" | "part" | "resumable">>;
   /** One search asks the same of every file. */
   attributes: FoundFile["file"]["attributes"];
   /** Where workers make their temporary folders, for the main thread to remove if it is interrupted. */

@@ -18,7 +18,8 @@ const FILE_OVERHEAD_BYTES = 48 << 10;
 /** Each costs some 30 MB, and beyond this many the disk is the limit. */
 const MOST_THREADS = 8;
 
-const weightOf = ({ sizeBytes }: FoundFile): number => sizeBytes + FILE_OVERHEAD_BYTES;
+const weightOf = ({ sizeBytes, resumable }: FoundFile): number =>
+  Math.max(0, sizeBytes - (resumable?.earlier?.resumePoint?.offset ?? 0)) + FILE_OVERHEAD_BYTES;
 
 function forcedThreads(): number | undefined {
   const typed = process.env.TOLLBOOK_THREADS;
@@ -64,7 +65,7 @@ export class Pool {
     const partBytes = threads > 1 ? Math.max(SMALLEST_PART_BYTES, totalBytes / threads) : Number.POSITIVE_INFINITY;
     const cut = new Map(
       onDisk
-        .filter(({ sizeBytes }) => sizeBytes > partBytes)
+        .filter(({ sizeBytes, resumable }) => sizeBytes > partBytes && !resumable)
         .map((found) => [found, partsOf(found, this.#parsers, partBytes)]),
     );
     const pieces = cut.size === 0 ? onDisk : onDisk.flatMap((found) => cut.get(found) ?? found);
@@ -79,8 +80,8 @@ export class Pool {
       modifiedMs: new Float64Array(shared.map(({ modifiedMs }) => modifiedMs)),
       inUsualPlace: new Uint8Array(shared.map(({ inUsualPlace }) => Number(inUsualPlace))),
       unusual: new Map(
-        shared.flatMap(({ within, member, fault, part }, index) =>
-          within || part ? [[index, { member, fault, part }]] : [],
+        shared.flatMap(({ within, member, fault, part, resumable }, index) =>
+          within || part || resumable ? [[index, { member, fault, part, resumable }]] : [],
         ),
       ),
       attributes: shared[0]?.file.attributes,

@@ -70,6 +70,11 @@ export interface JsonReader<F extends Fields = Fields> {
   readOther?(value: Picked<F>): void;
   /** Called when all that the log holds for now has been read: at its end and, in a live log, after each addition. */
   pause?(): void;
+  /**
+   * Whether a new reader that began with this value would observe the same from here on. It is asked of a few values,
+   * each just before `read`. A log that has grown is then read again from such a line, and not from its start.
+   */
+  startsAfreshWith?(value: Picked<F>): boolean;
   /** Consulted before each line, so a reader may change it as it goes. */
   skip?: SkipRule;
 }

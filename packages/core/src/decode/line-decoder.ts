@@ -60,6 +60,12 @@ export class LineDecoder {
     return this.#readers.offered;
   }
 
+  /** False once the file is known to be of a format whose reader never starts afresh. */
+  get mayStartAfresh(): boolean {
+    const { current } = this.#readers;
+    return current === undefined || current.reader.startsAfreshWith !== undefined;
+  }
+
   /** Skips a line, keeps it back, or reads some or all of it. False, and nothing is done, unless it is one JSON object. */
   takeLine(bytes: Bytes, start: number, end: number): boolean {
     const rule = this.#readers.isProvisional ? undefined : this.#readers.current?.reader.skip;
@@ -81,6 +87,7 @@ export class LineDecoder {
       if (value === undefined) return false;
       if (readers.continues(value)) {
         this.#passed.forget();
+        if (this.#scan.seeksFreshStart) this.#offerFreshStart(value);
         this.#read(value);
         return true;
       }
@@ -187,6 +194,12 @@ export class LineDecoder {
     const { fields } = wanted;
     if (fields !== this.#picked) [this.#picked, this.#shape] = [fields, shapeOf(fields)];
     return pick(this.#shape as Shape, bytes, start, end);
+  }
+
+  #offerFreshStart(value: object): void {
+    if (!this.#readers.startsAfreshWith(value)) return;
+    this.pause();
+    this.#scan.freshStart = { line: this.#scan.line, batches: this.#scan.batcher.close() };
   }
 
   #judgeEarlier(): void {

@@ -90,6 +90,10 @@ export class JsonScanner {
     return this.isMidValue || this.#partial.length > 0 || !!this.#longLine || this.enclosed?.awaitsLine === true;
   }
 
+  get mayStartAfresh(): boolean {
+    return this.enclosed === undefined && this.#decoder.mayStartAfresh;
+  }
+
   /** Problems name the lines of the file, not those of a stream in it. */
   moveTo(line: number): void {
     this.#uncounted = undefined;

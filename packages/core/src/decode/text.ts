@@ -46,6 +46,19 @@ export class JsonFeed {
     this.#start = getBOMEncoding(head) === "utf-8" ? UTF8_BOM_BYTES : 0;
   }
 
+  get isBetweenLines(): boolean {
+    return !this.#scanner.isUnfinished;
+  }
+
+  get mayStartAfresh(): boolean {
+    return this.#scanner.mayStartAfresh;
+  }
+
+  /** Gives the next line its number in the file. */
+  moveTo(line: number): void {
+    this.#scanner.moveTo(line);
+  }
+
   /** False once nothing more can be learnt from the log. */
   write(chunk: Uint8Array): boolean {
     const isWhole = this.#start === 0 && chunk.length <= CHUNK_BYTES;

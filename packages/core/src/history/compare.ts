@@ -48,9 +48,21 @@ export function compareBatches(
   later: readonly Batch[],
 ): { current: Batch[]; lost: Batch[] } {
   const laterByStart = groupBy(later, (batch) => batch.firstMs);
-  const changed = earlier.filter((batch) => !laterByStart.get(batch.firstMs)?.some((other) => areEqual(batch, other)));
+  const twinsOf = (batch: Batch): Batch[] =>
+    laterByStart.get(batch.firstMs)?.filter((other) => areEqual(batch, other)) ?? [];
+  const twins = new Set(earlier.flatMap(twinsOf));
+  const changed = earlier.filter((batch) => twinsOf(batch).length === 0);
   if (changed.length === 0) return { current: [...later], lost: [] };
 
+  // Most of a log that has grown is as it was, and nearly always what changed is held by the rest.
+  const rest = later.filter((batch) => !twins.has(batch));
+  const quick = rest.length < later.length && compareChanged(changed, rest);
+  if (quick && quick.lost.length === 0 && quick.current.every((batch, at) => batch === rest[at]))
+    return { current: [...later], lost: [] };
+  return compareChanged(changed, later);
+}
+
+function compareChanged(changed: readonly Batch[], later: readonly Batch[]): { current: Batch[]; lost: Batch[] } {
   const related = sharingLinks(later, changed);
   const comparable = new Set(sharingLinks(changed, related));
   const unpacked = new Map(related.map((batch) => [batch, unpack(batch)]));

@@ -74,6 +74,12 @@ export class JsonReaders {
     return true;
   }
 
+  /** Whether new readers that began with a value which `continues` would go on as these do. */
+  startsAfreshWith(value: object): boolean {
+    const isOnlyFormat = this.#opened.length === 1 && this.#imitations.size === 0 && this.#opening === undefined;
+    return isOnlyFormat && this.current?.reader.startsAfreshWith?.(value) === true;
+  }
+
   /** Whether a format that is not a whole file claims a value. */
   isLineOfLog(value: object): boolean {
     return this.#formats.some(

@@ -35,6 +35,10 @@ export class ScanBuilder {
   labels: (() => string | undefined) | undefined;
   /** Token counts were seen while no format had claimed the file. */
   holdsCounts = false;
+  /** Set while a line is read that would do as a resume point. */
+  seeksFreshStart = false;
+  /** The line that was found, and the number of batches before it. */
+  freshStart: { line: number; batches: number } | undefined;
   readonly #harnesses = new Set<string>();
   readonly #problems = new ProblemList(LIMITS.problemsPerFile);
   #failed = false;

@@ -13,6 +13,7 @@ import {
   isTurnDue,
   OpenFile,
   Peeked,
+  type Range,
   readHead,
   sampleOf,
 } from "../unwrap/chunks.js";
@@ -20,6 +21,7 @@ import { compressionOf, decompressed } from "../unwrap/decompress.js";
 import { bytesPathOf } from "../unwrap/member.js";
 import { archiveKindOf, unsupportedKindOf } from "../unwrap/signatures.js";
 import { type Claimed, claimsOn, formatsOf } from "./formats.js";
+import { BEGINNING, ResumableFeed, type Start, startAfter } from "./resume.js";
 import type { LogInput, Scan } from "./scan.js";
 import { ScanBuilder } from "./scan-builder.js";
 import { FileSink } from "./sink.js";
@@ -113,14 +115,22 @@ export const isAppendable = (path: string, parsers: readonly Parser[]): boolean 
 export const needsNoUnwrapping = (sample: Buffer, { input, parsers }: ScanBuilder): boolean =>
   !isUtf16(sample) && !unsupportedKindOf(sample) && mayBeJson(sample, input.path, parsers);
 
-/** Nearly every log is such a file, and the steps of `readLog` cost more than a small one does. False, and nothing is done, for any other. */
-async function readIfPlainJson(path: string, scan: ScanBuilder): Promise<boolean> {
+/**
+ * Reads a file if it is JSON as it stands, as nearly every log is: the steps of `readLog` cost more than a small one does.
+ * Gives the feed that it has used, and does nothing with any other file.
+ */
+async function readPlainJson<Feed extends Pick<ResumableFeed, "write" | "end">>(
+  scan: ScanBuilder,
+  range: Range | undefined,
+  through: (feed: JsonFeed) => Feed,
+): Promise<Feed | undefined> {
   let file: OpenFile | undefined;
+  let feed: Feed | undefined;
   try {
-    file = new OpenFile(path, scan.input.part);
+    file = new OpenFile(bytesPathOf(scan.input), range);
     const head = file.read();
-    if (head[0] !== OPEN_BRACE || !needsNoUnwrapping(sampleOf(head), scan)) return false;
-    const feed = new JsonFeed(head, scan, false);
+    if (head[0] !== OPEN_BRACE || !needsNoUnwrapping(sampleOf(head), scan)) return undefined;
+    feed = through(new JsonFeed(head, scan, false));
     try {
       for (let chunk = head; chunk.length > 0 && feed.write(chunk); chunk = file.read())
         if (isTurnDue()) await setImmediate();
@@ -128,22 +138,37 @@ async function readIfPlainJson(path: string, scan: ScanBuilder): Promise<boolean
       feed.end();
     }
   } catch (error) {
-    scan.fail(error);
+    // Before there is a feed, `readLog` will meet the same error.
+    if (feed) scan.fail(error);
   } finally {
     file?.close();
   }
-  return true;
+  return feed;
+}
+
+/** Undefined if the log must be read in the usual way. */
+async function scanResumable(input: LogInput, parsers: readonly Parser[]): Promise<Scan | undefined> {
+  const { sizeBytes = 0, earlier } = input.resumable ?? {};
+  const scanFrom = async (start: Start): Promise<Scan | undefined> => {
+    const scan = new ScanBuilder(input, parsers);
+    const range = { start: start.offset, end: undefined };
+    return (await readPlainJson(scan, range, (feed) => new ResumableFeed(feed, scan, start, sizeBytes)))?.scan();
+  };
+  const start = earlier && startAfter(earlier, input.path);
+  return (start && (await scanFrom(start))) ?? scanFrom(BEGINNING);
 }
 
 /** The content of stdin, a pipe or a log that a caller has in hand. */
 export const streamOf = ({ content, path }: LogInput): Chunks => contentChunks(content ?? createReadStream(path));
 
 export async function scanFile(input: LogInput, parsers: readonly Parser[]): Promise<Scan> {
+  const resumable = input.resumable && (await scanResumable(input, parsers));
+  if (resumable) return resumable;
   const scan = new ScanBuilder(input, parsers);
   const { onDisk, member, fault } = input;
   const path = bytesPathOf(input);
   if (!onDisk) await readLog(streamOf(input), scan);
-  else if ((member || !fault) && !(await readIfPlainJson(path, scan)))
+  else if ((member || !fault) && !(await readPlainJson(scan, input.part, (feed) => feed)))
     await readLog(fileChunks(path, input.part), scan, { storePath: path });
   if (fault?.code === "unread-file") scan.unread(fault.message);
   else if (fault) scan.fail(new TollbookError(fault.code, fault.message));

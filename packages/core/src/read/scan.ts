@@ -6,6 +6,7 @@ import type { Problem } from "../problems.js";
 import type { FamilyIndex } from "../reconcile/family-index.js";
 import type { LogContent } from "../unwrap/chunks.js";
 import type { Fault, Member } from "../unwrap/member.js";
+import type { ResumePoint } from "./resume.js";
 
 /** Some whole lines of a file, by their offsets. */
 export interface Part {
@@ -30,6 +31,8 @@ export interface LogInput {
   brief?: boolean;
   file?: Pick<LogFile, "attributes"> | undefined;
   part?: Part | undefined;
+  /** Given for a log that is likely to grow. `earlier` is its last scan by the same parsers, if that has a resume point. */
+  resumable?: { sizeBytes: number; earlier?: Scan | undefined } | undefined;
   /** What to read in place of `path`, as for stdin. */
   content?: LogContent;
   /** Where the bytes are, if `path` leads into an archive. */
@@ -48,6 +51,8 @@ export interface Scan {
   problems: Problem[];
   /** Only a telemetry export has these: the labels that were taken from its records. */
   attributes?: AttributeLabels | undefined;
+  /** Only that of a `resumable` log may have one. */
+  resumePoint?: ResumePoint | undefined;
   /** How many lines a part has. */
   lines?: number | undefined;
   /** The file's, if the thread that read it has taken it. */

@@ -7,7 +7,7 @@ import { KIB } from "../limits.js";
 /** Bytes in pieces. A piece is valid only until the next one is asked for. */
 export type Chunks = AsyncIterable<Uint8Array>;
 
-type Range = { start: number; end: number | undefined };
+export type Range = { start: number; end: number | undefined };
 
 /** Small enough to be in the processor's cache when it is scanned. */
 export const CHUNK_BYTES = 256 * KIB;
