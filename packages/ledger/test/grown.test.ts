@@ -37,9 +37,15 @@ function setUp(lines = turns("first", 30)) {
     build: { id: "1", harnesses: ["claude"] },
     defaultLedger,
   });
-  const answerOf = (spend) => [[...spend.records()], spend.problems, spend.limits({ now: "2026-12-16" })];
+  const answerOf = (spend) => [
+    [...spend.records()],
+    spend.problems,
+    spend.explain({}),
+    spend.limits({ now: "2026-12-16" }),
+  ];
   return {
     path,
+    keptRecords: () => withSpend([], optionsOf(), (spend) => spend.summary().records),
     grow: (more) => appendFileSync(path, jsonLines(more)),
     /** Gives the responses that were read for the answer, which must be that of a fresh read. */
     async ask(revision) {
@@ -94,8 +100,32 @@ test("it is not cut where another agent's response may go on", async () => {
   const sub = { line: { isSidechain: true, agentId: "sub" } };
   const { grow, ask } = setUp([...turns("first", 30), call("open", "Read", sub), ...turns("main", 5)]);
   await ask();
-  grow([call("open", "Bash", sub)]);
+  grow([call("open", "Bash", sub), response("after", B, { ...sub, second: 9 })]);
   await ask();
+});
+
+test("it is cut again once that agent has gone on to another response", async () => {
+  const sub = { line: { isSidechain: true, agentId: "sub" } };
+  const { grow, ask } = setUp([call("used", "Read", sub), response("ended", A, sub), ...turns("first", 30)]);
+  await ask();
+  grow([response("next", B)]);
+  expect(await ask()).toHaveLength(4);
+});
+
+test("a damaged line is still reported after the log has grown", async () => {
+  const { path, grow, ask } = setUp(turns("first", 2));
+  appendFileSync(path, '{"parentUuid":null,"message":{"usage":{"input_tokens":\n');
+  grow(turns("later", 30));
+  await ask();
+  grow([response("next", B)]);
+  expect(await ask()).toHaveLength(33);
+});
+
+test("what a log loses after its resume point stays counted", async () => {
+  const { path, ask, keptRecords } = setUp();
+  await ask();
+  writeFileSync(path, jsonLines(turns("first", 29)));
+  expect(await keptRecords()).toBe(30);
 });
 
 const quotaLimits = (rateLimitType, utilization) => ({ rateLimitType, utilization, resetsAt: 1_800_000_000 });
