@@ -30,11 +30,21 @@ describe("after a line much like it, the picker", () => {
   });
 });
 
-test("lines of every length stay right as the buffer of recent lines starts again and grows", () => {
+test("lines of every length stay right as the buffer of recent lines starts again", () => {
   for (let n = 0; n < 400; n++) {
     const line = JSON.stringify({ text: "é\n".repeat(n % 100 === 99 ? 200_000 : n * 7), n, [`key-${n}`]: 0, id: "a" });
     expect(picked(line)).toEqual({ id: "a", n });
   }
+});
+
+test("short strings that start alike are not taken for each other", () => {
+  for (const id of ["name-1", "name-2", "name-1", "name-12", "name", "", "name-é", "name-\t"])
+    expect(picked(JSON.stringify({ id }))).toEqual({ id });
+});
+
+test("a key is known after any of many others", () => {
+  for (const round of [0, 1])
+    for (let n = 0; n < 12; n++) expect(picked(`{"id":"a","key-${n}":${round},"n":${n}}`)).toEqual({ id: "a", n });
 });
 
 test.each([
@@ -47,6 +57,7 @@ test.each([
 test.each([
   ["deep nesting", `{"x":${"[".repeat(5000)}${"]".repeat(5000)},"n":1}`],
   ["a dictionary", `{${Array.from({ length: 3000 }, (_, index) => `"key-${index}":0`)},"n":1}`],
+  ["an object that is larger than the buffer", `{"x":"${"x".repeat(18 << 20)}","n":1}`],
   ["a very long key", `{"${"k".repeat(5000)}":0,"n":1}`],
 ])("%s is left to JSON.parse", (_, line) => {
   expect(picked(line)).toBeUndefined();
