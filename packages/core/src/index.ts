@@ -61,7 +61,7 @@ export { joinedScan, partsOf } from "./read/parts.js";
 export { failedScan, type Log, type LogSet, type Scan } from "./read/scan.js";
 export { scanFile, scanFiles } from "./read/scan-log.js";
 export { withTitles } from "./read/titles.js";
-export { type ParseOptions, parseLog, type ReadOptions, readLogs } from "./read-logs.js";
+export { logsOf, type ParseOptions, parseLog, type ReadOptions, readLogs } from "./read-logs.js";
 export { batchesOf, type Family, familiesOf, pairsAcrossFormats } from "./reconcile/families.js";
 export {
   type FamilyIndex,

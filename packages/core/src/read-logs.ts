@@ -13,7 +13,7 @@ export interface ReadOptions extends SpendOptions, FindOptions {
   readFiles?: ((files: readonly FoundFile[]) => Promise<Log[]>) | undefined;
 }
 
-const logsOf = (files: readonly FoundFile[], scans: readonly Scan[]): Log[] =>
+export const logsOf = (files: readonly FoundFile[], scans: readonly Scan[]): Log[] =>
   files.map(({ file, root, modifiedMs }, index) => ({ file, root, modifiedMs, scan: scans[index] as Scan }));
 
 /** What the logs under some paths spent. With no path, the parsers' usual places are read. */

@@ -19,6 +19,7 @@ import {
   type LogFile,
   type LogSet,
   logSetOf,
+  logsOf,
   membersKnownTo,
   NO_RUN_SETTINGS,
   type Scan,
@@ -61,6 +62,8 @@ export class Sources implements Backing {
   #failure: Log | undefined;
   /** What has been read from the logs, and is not in the ledger. */
   readonly #unsaved = new Map<FoundFile, FileState>();
+  /** In its place if there is no ledger: a scan for each log. */
+  #scans: readonly Scan[] = [];
   /** The last plan, which is used again if nothing has changed. */
   #planned: { snapshot: Snapshot; files: readonly FoundFile[]; history: History; changed: FoundFile[] } | undefined;
   /** The absolute paths, and the starts of fingerprints, of the files that must be listed. */
@@ -92,13 +95,15 @@ export class Sources implements Backing {
   }
 
   get unsaved(): FileState[] {
-    return [...this.#unsaved.values()];
+    if (this.hasLedger) return [...this.#unsaved.values()];
+    return this.#logFiles.map((found, at) => stateOf(found, this.#scans[at] as Scan, this.#options.parsers, false));
   }
 
   /** Reads the logs that no ledger holds as they are, and keeps them in the default one. */
   async read(): Promise<void> {
     if (!this.#main && this.#searchPlan?.isWhole === false) await this.#searchWhole();
     const { parsers, followsStreams, scan = (files) => scanFiles(files, [...parsers, ledgerGuard]) } = this.#options;
+    if (!this.hasLedger) return this.#readAll(scan);
     const snapshot = this.#snapshot();
     const { history, changed: planned } = this.#plan(snapshot, this.#logFiles);
     const changed = planned.filter((found) => !this.#unsaved.has(found));
@@ -107,12 +112,12 @@ export class Sources implements Backing {
     const inputs = this.#keeps
       ? withResumable(changed, { history, load: snapshot.load, parsers })
       : followsStreams
-        ? changed.map((found) => ({ ...found, growing: true }))
+        ? changed.map(asGrowing)
         : changed;
     this.#main?.ledger.release();
-    const scans = inputs.length === 0 ? [] : await scan(inputs, this.hasLedger);
+    const scans = inputs.length === 0 ? [] : await scan(inputs, true);
     for (const [at, found] of changed.entries())
-      this.#unsaved.set(found, stateOf(found, scans[at] as Scan, parsers, this.hasLedger));
+      this.#unsaved.set(found, stateOf(found, scans[at] as Scan, parsers, true));
     this.#need([], this.unsaved);
     if (this.#keeps) this.#keep(snapshot);
     if (!this.#main) await this.#search.finder.close();
@@ -120,6 +125,7 @@ export class Sources implements Backing {
 
   /** Everything together. It can be asked until the next call. */
   open(): LogSet {
+    if (!this.hasLedger) return logSetOf(this.#search, logsOf(this.#logFiles, this.#scans));
     const { logs, families } = this.#held(this.#logFiles, this.unsaved);
     return { ...logSetOf(this.#search, logs), families };
   }
@@ -201,6 +207,14 @@ export class Sources implements Backing {
       parsers,
     );
     if (this.#main) this.#main.ledger.listing = this.#listingFor(this.#main);
+  }
+
+  /** With no ledger there is no history to compare with, which would take long for very many files. */
+  async #readAll(scan: NonNullable<SourceOptions["scan"]>): Promise<void> {
+    const files = this.#logFiles;
+    const inputs = this.#options.followsStreams ? files.map(asGrowing) : files;
+    this.#scans = files.length === 0 ? [] : await scan(inputs, false);
+    await this.#search.finder.close();
   }
 
   /** The ledger has failed, and had what the quick search passed over. */
@@ -384,6 +398,8 @@ export class Sources implements Backing {
     this.#main?.ledger.close();
   }
 }
+
+const asGrowing = (found: FoundFile): FoundFile => ({ ...found, growing: true });
 
 const NO_LEDGER = new Snapshot([]);
 
