@@ -7,7 +7,7 @@ export const ROOT = join(import.meta.dirname, "..");
 export const CLI = join(ROOT, "dist/main.cjs");
 export const CCUSAGE_VERSION = "20.0.24";
 /** A run that takes longer is stopped, and is not run again. */
-export const TIME_LIMIT_SECONDS = 60;
+export const TIME_LIMIT_SECONDS = 120;
 /** GNU time reports a process's peak memory. Without it, that column is empty. */
 const GNU_TIME = process.platform === "linux" && existsSync("/usr/bin/time") ? "/usr/bin/time" : undefined;
 

@@ -56,5 +56,6 @@ export const tuneV8AsUsual = (): void => setFlags(usualFlags.splice(0));
 export function tuneV8For(logs: readonly Log[]): void {
   let links = 0;
   for (const { scan } of logs) for (const batch of scan.batches) links += batch.links.length;
-  if (links > MANY_OBSERVATIONS) tuneV8();
+  // The other cores are idle by now, and can help to collect garbage.
+  if (links > MANY_OBSERVATIONS) setFlags([...V8_FLAGS, "--parallel-scavenge"]);
 }
