@@ -1,5 +1,6 @@
 /* The logs and ledgers that one question, or one watch, is answered from. */
 import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import {
   type Backing,
   bytesPathOf,
@@ -43,6 +44,8 @@ import type { Listing } from "./unlisted.js";
 
 /** Long enough for a queue of other questions' writes, and too short to notice. */
 const QUESTION_WAIT_MS = 700;
+/** The driver's memory is freed only between turns of the event loop. */
+const FILES_PER_TURN = 256;
 
 /** The ledger that is used as an index. Any others are loaded whole. */
 interface Main extends Pick<FoundFile, "file" | "root" | "absolute"> {
@@ -131,9 +134,12 @@ export class Sources implements Backing {
   }
 
   /** Reads every listed batch, so that damage shows before any of an answer is given. */
-  check(): void {
+  async check(): Promise<void> {
     const { states, load } = this.#snapshot();
-    for (const state of states) load(state);
+    for (const [at, state] of states.entries()) {
+      load(state);
+      if (at % FILES_PER_TURN === FILES_PER_TURN - 1) await setImmediate();
+    }
   }
 
   /** Goes on without the ledger, if an error is its failure. Its logs must then be read. */

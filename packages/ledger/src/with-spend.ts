@@ -25,8 +25,8 @@ export async function withSpend<T>(
 ): Promise<T> {
   const sources = await Sources.find(paths, options);
   try {
-    return await afterReading(sources, () => {
-      if (options.listsAll) sources.check();
+    return await afterReading(sources, async () => {
+      if (options.listsAll) await sources.check();
       const set = sources.open();
       return ask(new Spend(set, options), set);
     });

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { TollbookError, type UsageRecord } from "@tollbook/core";
 import { time } from "@tollbook/core/parser";
@@ -115,6 +116,8 @@ export async function writeParquet(records: Iterable<UsageRecord>, output: Outpu
     for (const { data, read, converter } of columns) data[labels.length] = converter.of(read(record));
     if (labels.push(labelPairs.of(JSON.stringify(record.labels))) < ROWS_PER_GROUP) continue;
     await writeGroup();
+    // Node frees the memory of zlib's and SQLite's finished work only between turns of the event loop.
+    await setImmediate();
     if (output.closed) return;
   }
   if (labels.length > 0) await writeGroup();
