@@ -79,6 +79,15 @@ test("a change of the same length in the middle has it read whole", async () => 
   expect(await ask()).toHaveLength(31);
 });
 
+test("so does a change to the line that it would be read from", async () => {
+  const { path, grow, ask } = setUp();
+  await ask();
+  const lines = readFileSync(path, "utf8").split("\n");
+  writeFileSync(path, lines.toSpliced(54, 0, JSON.stringify(counter(modelUsage([1e9, 0, 0, 1e9], 1)))).join("\n"));
+  grow([response("next", B)]);
+  expect(await ask()).toHaveLength(31);
+});
+
 test("so does a newer parser", async () => {
   const { grow, ask } = setUp();
   await ask();

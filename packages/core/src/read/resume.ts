@@ -12,9 +12,11 @@ import type { ScanBuilder } from "./scan-builder.js";
 export interface ResumePoint {
   offset: number;
   line: number;
+  /** The offset of the next line. */
+  end: number;
   /** How many of the scan's batches come of the lines before it. */
   batches: number;
-  /** Of the bytes before it and of those batches, so that a change to either has the log read whole. */
+  /** Of the bytes up to `end` and of those batches, so that a change to either has the log read whole. */
   checksum: number;
 }
 
@@ -23,13 +25,18 @@ const STRETCH_BYTES = 64 * KIB;
 /** With more than this, one whole read makes few batches of the many. */
 const MOST_BATCHES = 64;
 
-/** Where the reading of a log starts, and what is known of the part before. */
-export interface Start {
+/** A place in a file, with the checksum of the bytes before it. */
+interface Position {
   offset: number;
+  checksum: number;
+}
+
+/** Where the reading of a log starts, and what is known of the part before. */
+export interface Start extends Position {
   line: number;
   batches: readonly Batch[];
-  /** Of the bytes alone. */
-  checksum: number;
+  /** Undefined at the beginning. */
+  point?: ResumePoint;
 }
 
 export const BEGINNING: Start = { offset: 0, line: 1, batches: [], checksum: 0 };
@@ -37,23 +44,29 @@ export const BEGINNING: Start = { offset: 0, line: 1, batches: [], checksum: 0 }
 const withBatches = (checksum: number, batches: readonly Batch[]): number =>
   batches.reduce((sum, { body }) => crc32(body, sum), checksum);
 
-/** Undefined unless the file and an earlier scan of it are still as they were up to the scan's point. */
-export function startAfter({ resumePoint, batches: all }: Scan, path: string): Start | undefined {
-  if (!resumePoint || resumePoint.batches > MOST_BATCHES) return undefined;
-  const { offset, line } = resumePoint;
-  const batches = all.slice(0, resumePoint.batches);
-  let checksum = 0;
-  let file: OpenFile | undefined;
+function positionAt(path: string, offset: number, from: Position): Position {
+  let { checksum } = from;
+  const file = new OpenFile(path, { start: from.offset, end: offset });
   try {
-    file = new OpenFile(path, { start: 0, end: offset });
     for (let chunk = file.read(); chunk.length > 0; chunk = file.read()) checksum = crc32(chunk, checksum);
+    return { offset, checksum };
+  } finally {
+    file.close();
+  }
+}
+
+/** Undefined unless the file and an earlier scan of it are still as they were, up to and with the line of the scan's point. */
+export function startAfter({ resumePoint: point, batches: all }: Scan, path: string): Start | undefined {
+  if (!point || point.batches > MOST_BATCHES) return undefined;
+  const batches = all.slice(0, point.batches);
+  try {
+    const position = positionAt(path, point.offset, BEGINNING);
+    const isAsBefore = withBatches(positionAt(path, point.end, position).checksum, batches) === point.checksum;
+    return isAsBefore ? { ...position, line: point.line, batches, point } : undefined;
   } catch {
     // Reading it whole will say what is wrong.
     return undefined;
-  } finally {
-    file?.close();
   }
-  return withBatches(checksum, batches) === resumePoint.checksum ? { offset, line, batches, checksum } : undefined;
 }
 
 /** Passes a log's chunks on to its feed, and finds a point near the end. */
@@ -62,14 +75,14 @@ export class ResumableFeed {
   readonly #scan: ScanBuilder;
   readonly #start: Start;
   readonly #searchOffset: number;
-  /** Both stop at the point. */
-  #offset: number;
-  #checksum: number;
+  /** The two ends of the piece that was taken last. That is the point's line, once there is one. */
+  #before: Position;
+  #after: Position;
   #isSearching = true;
 
   constructor(feed: JsonFeed, scan: ScanBuilder, start: Start, sizeBytes: number) {
     [this.#feed, this.#scan, this.#start] = [feed, scan, start];
-    [this.#offset, this.#checksum] = [start.offset, start.checksum];
+    [this.#before, this.#after] = [start, start];
     this.#searchOffset = Math.max(sizeBytes - STRETCH_BYTES, start.offset + STRETCH_BYTES);
     feed.moveTo(start.line);
   }
@@ -77,7 +90,7 @@ export class ResumableFeed {
   write(chunk: Buffer): boolean {
     let at = 0;
     while (this.#isSearching && at < chunk.length) {
-      const before = this.#searchOffset - this.#offset;
+      const before = this.#searchOffset - this.#after.offset;
       const piece = chunk.subarray(at, before > 0 ? at + before : chunk.indexOf(NEWLINE, at) + 1 || chunk.length);
       at += piece.length;
       if (!this.#take(piece, before <= 0)) return false;
@@ -100,12 +113,16 @@ export class ResumableFeed {
       read.harnesses.length === 1 &&
       batches.every(({ harness, format }) => harness === first?.harness && format === first.format);
     if (!isPlain) return start === BEGINNING ? read : undefined;
-    if (!found && start === BEGINNING) return read;
-    const { offset, line, checksum } = found
-      ? { offset: this.#offset, line: found.line, checksum: this.#checksum }
-      : start;
-    const before = batches.slice(0, start.batches.length + (found?.batches ?? 0));
-    const resumePoint = { offset, line, batches: before.length, checksum: withBatches(checksum, before) };
+    if (!found) return { ...read, batches, resumePoint: start.point };
+    const count = start.batches.length + found.batches;
+    const checksum = withBatches(this.#after.checksum, batches.slice(0, count));
+    const resumePoint = {
+      offset: this.#before.offset,
+      line: found.line,
+      end: this.#after.offset,
+      batches: count,
+      checksum,
+    };
     return { ...read, batches, resumePoint };
   }
 
@@ -116,9 +133,8 @@ export class ResumableFeed {
     scan.seeksFreshStart = false;
     // A checksum is wasted on a format that never starts afresh.
     this.#isSearching = !scan.freshStart && feed.mayStartAfresh;
-    if (!this.#isSearching) return goesOn;
-    this.#offset += piece.length;
-    this.#checksum = crc32(piece, this.#checksum);
+    this.#before = this.#after;
+    this.#after = { offset: this.#before.offset + piece.length, checksum: crc32(piece, this.#before.checksum) };
     return goesOn;
   }
 }
