@@ -10,7 +10,7 @@ export type Line = Picked<typeof FIELDS>;
 export const kindOf = ({ type, payload }: Line): unknown => (type === "event_msg" ? payload?.type : type);
 
 const OPENING = '{"timestamp":"';
-/** Spelt out, it is matched in a third of the time that any text takes. */
+/** Spelt out, it is matched with no loop. */
 const USUAL_TIME = String.raw`\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d\d\dZ`;
 const EVENT = String.raw`event_msg","payload":\{"type":"`;
 const ITEM = String.raw`response_item","payload":\{"type":"`;

@@ -8,7 +8,7 @@ const SLACK_BYTES = 32;
 /** Bounds the work that one comparison can waste. */
 const LONGEST_MATCH = 4 * KIB;
 
-/** V8 reads twice as fast from a buffer that never changes, so it has room for any document. Only the part in use takes memory. */
+/** V8 reads with fewer checks from a buffer that never changes, so it has room for any document. Only the part in use takes memory. */
 const bytes = asBytes(Buffer.allocUnsafeSlow(LIMITS.wholeDocumentBytes + MIB));
 const view = new DataView(bytes.buffer);
 

@@ -56,13 +56,18 @@ export function compareBatches(
 
   // Most of a log that has grown is as it was, and nearly always what changed is held by the rest.
   const rest = later.filter((batch) => !twins.has(batch));
-  const quick = rest.length < later.length && compareChanged(changed, rest);
+  const quick = rest.length < later.length && compareChanged(changed, rest, later);
   if (quick && quick.lost.length === 0 && quick.current.every((batch, at) => batch === rest[at]))
     return { current: [...later], lost: [] };
-  return compareChanged(changed, later);
+  return compareChanged(changed, later, later);
 }
 
-function compareChanged(changed: readonly Batch[], later: readonly Batch[]): { current: Batch[]; lost: Batch[] } {
+/** `later` are those to compare with, of `all` that the file holds now. */
+function compareChanged(
+  changed: readonly Batch[],
+  later: readonly Batch[],
+  all: readonly Batch[],
+): { current: Batch[]; lost: Batch[] } {
   const related = sharingLinks(later, changed);
   const comparable = new Set(sharingLinks(changed, related));
   const unpacked = new Map(related.map((batch) => [batch, unpack(batch)]));
@@ -94,7 +99,7 @@ function compareChanged(changed: readonly Batch[], later: readonly Batch[]): { c
   );
   // A log's first lines may have passed for another harness's, until it had grown.
   const wasMistaken = (batch: Batch): boolean =>
-    !batch.measured && comparable.has(batch) && later.every(({ harness }) => harness !== batch.harness);
+    !batch.measured && comparable.has(batch) && all.every(({ harness }) => harness !== batch.harness);
   const lost = withoutMended(
     missing.filter((batch) => !wasMistaken(batch)),
     related,

@@ -116,7 +116,7 @@ export const needsNoUnwrapping = (sample: Buffer, { input, parsers }: ScanBuilde
   !isUtf16(sample) && !unsupportedKindOf(sample) && mayBeJson(sample, input.path, parsers);
 
 /**
- * Reads a file if it is JSON as it stands, as nearly every log is: the steps of `readLog` cost more than a small one does.
+ * Reads a file if it is JSON as it stands, as nearly every log is, without the promises that `readLog` makes for each chunk.
  * Gives the feed that it has used, and does nothing with any other file.
  */
 async function readPlainJson<Feed extends Pick<ResumableFeed, "write" | "end">>(
